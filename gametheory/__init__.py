@@ -34,7 +34,7 @@ _HOMES = {
     "prove": "proof.prove",
     "read_size": "rules.notation",
     "solve": "analysis.solve",
-    "survey": "analysis.survey",
+    "survey": "analysis.survey.run",
 }
 
 if TYPE_CHECKING:
@@ -43,7 +43,7 @@ if TYPE_CHECKING:
     from gametheory.analysis.positions import positions as positions
     from gametheory.analysis.solve import grundy as grundy
     from gametheory.analysis.solve import solve as solve
-    from gametheory.analysis.survey import survey as survey
+    from gametheory.analysis.survey.run import survey as survey
     from gametheory.errors import CycleError as CycleError
     from gametheory.errors import GameError as GameError
     from gametheory.errors import PositionError as PositionError

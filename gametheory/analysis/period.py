@@ -8,15 +8,15 @@ from typing import Literal, SupportsIndex
 
 import numpy as np
 
-from gametheory.analysis.period_check import Reach, proves, reach_of
 from gametheory.errors import GameError
+from gametheory.proof.kernel.period import Reach, proves, reach_of
 from gametheory.rules.combine import normal_play
 from gametheory.rules.game import Game, require_game
 from gametheory.rules.heap_game import HeapGame
 from gametheory.support.limits import position_limit
 from gametheory.support.numerals import shorten
 from gametheory.support.progress import progress
-from gametheory.values.heap_values import HeapSequence, Values, has_heap_values
+from gametheory.values.heaps.sequence import HeapSequence, Values, has_heap_values
 
 FINDINGS = (
     "status",

@@ -67,10 +67,10 @@ def command(
       gametheory survey 'octal:0.{0..7}{0..7}{0..7}' --out octal.csv
       gametheory survey 'wythoff+Move({1..4},{1..4})' --out wythoff.csv
     """
-    from gametheory.analysis.survey import survey
-    from gametheory.analysis.survey_family import members, read_list
-    from gametheory.analysis.survey_file import FAILED
-    from gametheory.analysis.survey_workers import LocalProcesses
+    from gametheory.analysis.survey.family import members, read_list
+    from gametheory.analysis.survey.file import FAILED
+    from gametheory.analysis.survey.run import survey
+    from gametheory.analysis.survey.workers import LocalProcesses
 
     if jobs is not None and scheduler is not None:
         raise GameError("--jobs is for local processes, and a cluster has its own; drop one")

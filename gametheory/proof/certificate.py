@@ -71,7 +71,7 @@ def verify(game: Game, certificate: dict[str, Any]) -> Theorem:
             "prove this game afresh"
         )
     if method == "automaton":
-        from gametheory.proof.automata import checker
+        from gametheory.proof.kernel.automata import checker
 
         return checker.verify(rules_of(game), body)
     from gametheory.proof.beatty import theorem

@@ -7,12 +7,7 @@ from math import isqrt
 from pathlib import Path
 
 from gametheory.errors import GameError, TooLargeError
-from gametheory.proof.automata.body import write_body
-from gametheory.proof.automata.budget import afford, seconds_left, within
-from gametheory.proof.automata.checker import WrongSetError, check_value, lowers
 from gametheory.proof.automata.description import count_states
-from gametheory.proof.automata.dfa import Automaton
-from gametheory.proof.automata.numeration import BINARY, ZECKENDORF, Numeration
 from gametheory.proof.automata.theorem import AutomatonTheorem
 from gametheory.proof.automata.walnut import as_walnut
 from gametheory.proof.certificate import rules_of
@@ -21,6 +16,11 @@ from gametheory.proof.guessing.formulas import beatty_guess
 from gametheory.proof.guessing.learning import UnsettledError, learn
 from gametheory.proof.guessing.samples import Sample, samples
 from gametheory.proof.guessing.slopes import numerations, slopes
+from gametheory.proof.kernel.automata.body import write_body
+from gametheory.proof.kernel.automata.budget import afford, seconds_left, within
+from gametheory.proof.kernel.automata.checker import WrongSetError, check_value, lowers
+from gametheory.proof.kernel.automata.dfa import Automaton
+from gametheory.proof.kernel.automata.numeration import BINARY, ZECKENDORF, Numeration
 from gametheory.proof.prove import DEFAULT_TIME_LIMIT, require_time_limit, try_claim
 from gametheory.proof.store import certify
 from gametheory.proof.verdict import RejectedError, Verdict

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from gametheory.rules.cases import Case
 from gametheory.rules.inequalities import Row
 from gametheory.rules.normal_form import Rules
-from gametheory.values.rays import Vector, cases_within
+from gametheory.values.rays.form import Vector, cases_within
 from gametheory.values.tiles import Corner, sweep, tile_shape
 
 _LOOKUPS_PER_TILE = 1 << 24  # keeps a tile short enough for Ctrl-C

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gametheory.rules.inequalities import Loops, Row
-from gametheory.values.rays import Guard
+from gametheory.values.rays.form import Guard
 from gametheory.values.tiles import Corner
 
 

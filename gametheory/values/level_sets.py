@@ -18,7 +18,7 @@ from gametheory.rules.normal_form import Rules
 from gametheory.support.limits import require_memory
 from gametheory.support.progress import progress
 from gametheory.values.level_sets_kernel import MAX_STEP, Lines, Plan, Rows, fill_rows
-from gametheory.values.rays import ray_form
+from gametheory.values.rays.form import ray_form
 
 Points: TypeAlias = NDArray[np.int32]  # one position in each row
 

@@ -16,9 +16,9 @@ from gametheory.support.limits import position_limit, require_memory, too_many_p
 from gametheory.support.progress import progress
 from gametheory.values.display import displayable
 from gametheory.values.general_table import GeneralPlan, fits_machine_integers, options_bound
-from gametheory.values.heap_values import has_heap_values, heap_values
-from gametheory.values.ray_table import RayPlan
-from gametheory.values.rays import cases_within
+from gametheory.values.heaps.sequence import has_heap_values, heap_values
+from gametheory.values.rays.form import cases_within
+from gametheory.values.rays.table import RayPlan
 from gametheory.values.search import Search
 from gametheory.values.tiles import default_threads
 

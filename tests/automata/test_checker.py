@@ -7,9 +7,9 @@ from pathlib import Path
 import pytest
 
 from gametheory import Misere, Move, TooLargeError, check, limits, load_game
-from gametheory.proof.automata import checker
-from gametheory.proof.automata.body import read_body
 from gametheory.proof.certificate import envelope
+from gametheory.proof.kernel.automata import checker
+from gametheory.proof.kernel.automata.body import read_body
 from gametheory.proof.verdict import RejectedError
 from gametheory.rules.game import normal_form
 from gametheory.symbols import k, x, y

@@ -7,10 +7,10 @@ import pytest
 from hypothesis import given, settings
 
 from gametheory import GameError, Misere, Move, discover, limits, load_game, prove
-from gametheory.proof.automata.numeration import Numeration
 from gametheory.proof.guessing import samples
 from gametheory.proof.guessing.construction import Greedy
 from gametheory.proof.guessing.slopes import numerations
+from gametheory.proof.kernel.automata.numeration import Numeration
 from gametheory.rules.game import normal_form
 from gametheory.symbols import k, x
 from gametheory.values.level_sets import level_sets

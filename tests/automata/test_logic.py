@@ -8,11 +8,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from gametheory.proof.automata.arithmetic import constant, inequality, valid
-from gametheory.proof.automata.logic import solutions
-from gametheory.proof.automata.moves import sources
-from gametheory.proof.automata.numeration import BINARY, ZECKENDORF
 from gametheory.proof.automata.queries import accepts, completions
+from gametheory.proof.kernel.automata.arithmetic import constant, inequality, valid
+from gametheory.proof.kernel.automata.logic import solutions
+from gametheory.proof.kernel.automata.moves import sources
+from gametheory.proof.kernel.automata.numeration import BINARY, ZECKENDORF
 from gametheory.rules.game import normal_form
 from support.automata import NUMERATIONS, numerations
 from support.random_rules import spellings

@@ -5,9 +5,9 @@ from itertools import product
 
 import pytest
 
-from gametheory.proof.automata.arithmetic import valid
 from gametheory.proof.automata.long_words import value_of, word_of
-from gametheory.proof.automata.numeration import ZECKENDORF, Numeration
+from gametheory.proof.kernel.automata.arithmetic import valid
+from gametheory.proof.kernel.automata.numeration import ZECKENDORF, Numeration
 from support.automata import NUMERATIONS
 
 

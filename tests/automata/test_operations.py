@@ -10,10 +10,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from gametheory import TooLargeError, limits
-from gametheory.proof.automata.arithmetic import inequality
-from gametheory.proof.automata.budget import within
-from gametheory.proof.automata.dfa import Automaton, minimal
-from gametheory.proof.automata.numeration import BINARY
+from gametheory.proof.kernel.automata.arithmetic import inequality
+from gametheory.proof.kernel.automata.budget import within
+from gametheory.proof.kernel.automata.dfa import Automaton, minimal
+from gametheory.proof.kernel.automata.numeration import BINARY
 
 
 @st.composite

@@ -5,7 +5,7 @@ import json
 import pytest
 
 from gametheory import Move, Sum, discover, solve
-from gametheory.proof.automata import checker
+from gametheory.proof.kernel.automata import checker
 from gametheory.proof.store import proof_folder
 from gametheory.symbols import x
 from support.automata import game_of

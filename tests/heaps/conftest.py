@@ -2,7 +2,7 @@
 
 import pytest
 
-from gametheory.values.heap_values import HeapSequence
+from gametheory.values.heaps.sequence import HeapSequence
 
 
 @pytest.fixture

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from gametheory import Misere, Take, grundy, load_game, position_graph, solve
 from gametheory.analysis.methods import by_heaps
-from gametheory.values.heap_values import heap_values
+from gametheory.values.heaps.sequence import heap_values
 from support.random_takes import game_from, game_of, rule_lists
 
 HUGE = 10**100

@@ -9,9 +9,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from gametheory import Misere, Take, load_game, position_graph
-from gametheory.values import heap_sparse
-from gametheory.values.heap_kernel import PlainKernel, encode
-from gametheory.values.heap_values import HeapSequence, heap_values
+from gametheory.values.heaps import sparse as heap_sparse
+from gametheory.values.heaps.kernel import PlainKernel, encode
+from gametheory.values.heaps.sequence import HeapSequence, heap_values
 from support.random_takes import Oracle, game_from, game_of, oracle_values, rule_lists
 
 pytestmark = pytest.mark.usefixtures("always_compiled")

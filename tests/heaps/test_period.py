@@ -22,9 +22,9 @@ from gametheory import (
     solve,
 )
 from gametheory.analysis.period import _least_shift
-from gametheory.analysis.period_check import Reach, proves, reach_of
+from gametheory.proof.kernel.period import Reach, proves, reach_of
 from gametheory.symbols import k, x
-from gametheory.values.heap_values import heap_values
+from gametheory.values.heaps.sequence import heap_values
 from gametheory.values.search import Search
 from support.random_rules import spellings
 from support.random_takes import game_from, game_of, rule_lists

@@ -13,7 +13,7 @@ import psutil
 import pytest
 
 from gametheory import GameError, Misere, Move, Take, VectorGame, load_game, survey
-from gametheory.analysis.survey_family import load_member, members
+from gametheory.analysis.survey.family import load_member, members
 from gametheory.rules.game import normal_form
 from support.random_takes import game_of
 

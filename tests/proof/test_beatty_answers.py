@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 from sympy import fibonacci
 
 from gametheory import Move, TooLargeError, grundy_table, load_game, positions, solve
-from gametheory.proof.beatty.obligations import SIDES
 from gametheory.proof.beatty.reach import Pairs, first_visit
+from gametheory.proof.kernel.beatty.obligations import SIDES
 from gametheory.rules.game import normal_form
 from gametheory.rules.surds import Surd
 from gametheory.symbols import k, l

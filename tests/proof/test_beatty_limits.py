@@ -7,7 +7,7 @@ import pytest
 
 from gametheory import check, load_game, prove
 from gametheory.errors import TooLargeError
-from gametheory.proof.beatty import checker
+from gametheory.proof.kernel.beatty import checker
 
 WYTHOFF = load_game("wythoff")
 KEPT = Path(__file__).parent / "certificates" / "wythoff.json"

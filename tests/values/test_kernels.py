@@ -10,7 +10,7 @@ from gametheory.rules.game import normal_form
 from gametheory.symbols import k, l, x, y
 from gametheory.values.dag import graph_from
 from gametheory.values.general_table import GeneralPlan
-from gametheory.values.ray_table import RayPlan
+from gametheory.values.rays.table import RayPlan
 from gametheory.values.table import compiled_plan, compiled_table, searched_table
 from support.random_rules import Spelling, spellings
 

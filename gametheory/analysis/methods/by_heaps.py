@@ -9,14 +9,14 @@ import numpy as np
 
 from gametheory.analysis.methods.evaluation import Evaluation, UnlistedOptionsError
 from gametheory.analysis.period import Periodicity, period
-from gametheory.analysis.period_check import reach_of
 from gametheory.errors import TooLargeError
+from gametheory.proof.kernel.period import reach_of
 from gametheory.rules.combine import Misere, normal_play
 from gametheory.rules.game import Game, Position, normal_form
 from gametheory.rules.heap_game import HeapGame, Heaps, after_move, pieces_of, takes_of
 from gametheory.rules.take import Pieces, Take, partitions
 from gametheory.support.limits import position_limit
-from gametheory.values.heap_values import has_heap_values, heap_values
+from gametheory.values.heaps.sequence import has_heap_values, heap_values
 
 _MAX_TRIED = 200_000
 

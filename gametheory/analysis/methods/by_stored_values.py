@@ -31,8 +31,8 @@ def _top(path: Path) -> int:
 
 
 def _from_file(game: Game, position: Heaps, path: Path) -> Evaluation:
-    from gametheory.proof.automata.body import read_body
     from gametheory.proof.automata.queries import accepts
+    from gametheory.proof.kernel.automata.body import read_body
 
     certificate = read_certificate(path)
     body = certificate["proof"]

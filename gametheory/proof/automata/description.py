@@ -8,11 +8,11 @@ from functools import reduce
 from itertools import product
 from operator import or_
 
-from gametheory.proof.automata.arithmetic import constant
-from gametheory.proof.automata.dfa import Automaton, letters
-from gametheory.proof.automata.logic import solutions
-from gametheory.proof.automata.numeration import BINARY
 from gametheory.proof.automata.queries import accepts
+from gametheory.proof.kernel.automata.arithmetic import constant
+from gametheory.proof.kernel.automata.dfa import Automaton, letters
+from gametheory.proof.kernel.automata.logic import solutions
+from gametheory.proof.kernel.automata.numeration import BINARY
 from gametheory.proof.theorem import Formula
 from gametheory.rules.inequalities import subtract, unit
 

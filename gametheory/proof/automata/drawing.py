@@ -4,8 +4,8 @@ import cmath
 from collections import defaultdict
 from itertools import pairwise
 
-from gametheory.proof.automata.body import listing
-from gametheory.proof.automata.dfa import Automaton
+from gametheory.proof.kernel.automata.body import listing
+from gametheory.proof.kernel.automata.dfa import Automaton
 
 _MAX_STATES = 14
 _MAX_TRANSITIONS = 40

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import takewhile
 
-from gametheory.proof.automata.numeration import Numeration
+from gametheory.proof.kernel.automata.numeration import Numeration
 
 _PERIODS_PER_BLOCK = 1024
 

@@ -11,9 +11,9 @@ from itertools import pairwise
 
 import numpy as np
 
-from gametheory.proof.automata.arithmetic import valid
-from gametheory.proof.automata.dfa import Automaton
-from gametheory.proof.automata.logic import solutions
+from gametheory.proof.kernel.automata.arithmetic import valid
+from gametheory.proof.kernel.automata.dfa import Automaton
+from gametheory.proof.kernel.automata.logic import solutions
 from gametheory.rules.inequalities import subtract, unit
 from gametheory.support.limits import require_memory
 

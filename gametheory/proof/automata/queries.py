@@ -5,9 +5,9 @@ from functools import cache, lru_cache
 
 import numpy as np
 
-from gametheory.proof.automata.dfa import Automaton, letters
 from gametheory.proof.automata.long_words import value_of, word_of
-from gametheory.proof.automata.numeration import Numeration
+from gametheory.proof.kernel.automata.dfa import Automaton, letters
+from gametheory.proof.kernel.automata.numeration import Numeration
 
 States = frozenset[int]
 

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from gametheory.proof.automata.description import count_states, heap_names
-from gametheory.proof.automata.dfa import Automaton
 from gametheory.proof.automata.drawing import draw
-from gametheory.proof.automata.numeration import Numeration
+from gametheory.proof.kernel.automata.dfa import Automaton
+from gametheory.proof.kernel.automata.numeration import Numeration
 from gametheory.proof.theorem import Report, Step
 from gametheory.rules.normal_form import Rules
 from gametheory.rules.wording import condition_in_words, listing, move_in_words

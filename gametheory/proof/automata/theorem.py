@@ -5,10 +5,10 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from gametheory.proof.automata.description import describe, formula_for
-from gametheory.proof.automata.dfa import Automaton
-from gametheory.proof.automata.moves import moves_into, target_tracks
 from gametheory.proof.automata.ordering import in_order
 from gametheory.proof.automata.queries import accepts, completions
+from gametheory.proof.kernel.automata.dfa import Automaton
+from gametheory.proof.kernel.automata.moves import moves_into, target_tracks
 from gametheory.proof.theorem import Formula, Heaps, Report
 from gametheory.rules.cases import Case
 from gametheory.rules.normal_form import Rules

@@ -2,9 +2,9 @@
 
 from collections import defaultdict
 
-from gametheory.proof.automata.body import listing
-from gametheory.proof.automata.dfa import Automaton
-from gametheory.proof.automata.numeration import ZECKENDORF, Numeration
+from gametheory.proof.kernel.automata.body import listing
+from gametheory.proof.kernel.automata.dfa import Automaton
+from gametheory.proof.kernel.automata.numeration import ZECKENDORF, Numeration
 
 
 def as_walnut(automaton: Automaton) -> str:

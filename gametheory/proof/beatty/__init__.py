@@ -1,1 +1,1 @@
-"""Proofs of `BeattyPairs` claims. `obligations` and `checker` are trusted; `search` is not."""
+"""Finds proofs of `BeattyPairs` claims, and reads answers off the checked ones."""

@@ -5,15 +5,15 @@ from contextlib import suppress
 from typing import Any
 
 from gametheory.errors import GameError, RuleError, TooLargeError
-from gametheory.proof.beatty.algebra import Algebra
-from gametheory.proof.beatty.checker import Budget, check_lemma
-from gametheory.proof.beatty.obligations import algebra_for, obligations
 from gametheory.proof.beatty.reach import Pairs
 from gametheory.proof.beatty.search.counterexamples import Referee
 from gametheory.proof.beatty.search.proofs import Findings, search
 from gametheory.proof.beatty.search.transcript import GENERIC_T
 from gametheory.proof.beatty.statement import Statement, whole_gap
 from gametheory.proof.certificate import rules_of
+from gametheory.proof.kernel.beatty.algebra import Algebra
+from gametheory.proof.kernel.beatty.checker import Budget, check_lemma
+from gametheory.proof.kernel.beatty.obligations import algebra_for, obligations
 from gametheory.proof.prove import claim_of
 from gametheory.proof.store import certify
 from gametheory.proof.theorem import Counterexample, Report

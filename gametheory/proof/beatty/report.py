@@ -6,8 +6,8 @@ from itertools import product
 
 import sympy
 
-from gametheory.proof.beatty.obligations import SIDES
 from gametheory.proof.beatty.statement import Statement
+from gametheory.proof.kernel.beatty.obligations import SIDES
 from gametheory.proof.theorem import Formula, Report, Step
 from gametheory.rules import symbolic
 from gametheory.rules.cases import Case

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from itertools import count, product
 
 from gametheory.errors import GameError
-from gametheory.proof.beatty.checker import check_proof
-from gametheory.proof.beatty.obligations import SIDES
 from gametheory.proof.beatty.reach import Pairs
 from gametheory.proof.beatty.statement import Statement
+from gametheory.proof.kernel.beatty.checker import check_proof
+from gametheory.proof.kernel.beatty.obligations import SIDES
 from gametheory.proof.theorem import Heaps, Report
 from gametheory.proof.verdict import RejectedError
 from gametheory.rules.family import Family, family_of

@@ -14,11 +14,6 @@ from operator import or_
 import numpy as np
 
 from gametheory.errors import TooLargeError
-from gametheory.proof.automata.arithmetic import constant, valid
-from gametheory.proof.automata.budget import afford
-from gametheory.proof.automata.dfa import Automaton, Integers, first_alike, minimal
-from gametheory.proof.automata.logic import solutions
-from gametheory.proof.automata.numeration import ZECKENDORF
 from gametheory.proof.guessing.construction_kernel import (
     NONE,
     RIGHT,
@@ -27,9 +22,14 @@ from gametheory.proof.guessing.construction_kernel import (
     digests,
     extend,
 )
+from gametheory.proof.kernel.automata.arithmetic import constant, valid
+from gametheory.proof.kernel.automata.budget import afford
+from gametheory.proof.kernel.automata.dfa import Automaton, Integers, first_alike, minimal
+from gametheory.proof.kernel.automata.logic import solutions
+from gametheory.proof.kernel.automata.numeration import ZECKENDORF
 from gametheory.rules.normal_form import Rules
 from gametheory.values.level_sets import Points
-from gametheory.values.rays import ray_form
+from gametheory.values.rays.form import ray_form
 
 _PHI = (1 + 5**0.5) / 2
 _LEFT_PER_VALUE = 24

@@ -11,10 +11,10 @@ from math import isqrt
 
 import numpy as np
 
-from gametheory.proof.automata.arithmetic import valid
-from gametheory.proof.automata.budget import afford
-from gametheory.proof.automata.dfa import Automaton, letters
-from gametheory.proof.automata.numeration import Numeration
+from gametheory.proof.kernel.automata.arithmetic import valid
+from gametheory.proof.kernel.automata.budget import afford
+from gametheory.proof.kernel.automata.dfa import Automaton, letters
+from gametheory.proof.kernel.automata.numeration import Numeration
 from gametheory.values.level_sets import Points
 
 

@@ -5,8 +5,8 @@ from math import isqrt
 
 import numpy as np
 
-from gametheory.proof.automata.body import MAX_PERIOD, MAX_QUOTIENT
-from gametheory.proof.automata.numeration import Numeration
+from gametheory.proof.kernel.automata.body import MAX_PERIOD, MAX_QUOTIENT
+from gametheory.proof.kernel.automata.numeration import Numeration
 from gametheory.values.level_sets import Points
 
 _MAX_POINTS = 200_000

@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 from itertools import islice, product
 
-from gametheory.proof.beatty.obligations import SIDES
 from gametheory.proof.beatty.reach import Pairs
 from gametheory.proof.beatty.search.integers import Refuter
 from gametheory.proof.beatty.search.linear import (
@@ -18,6 +17,7 @@ from gametheory.proof.beatty.search.linear import (
 from gametheory.proof.beatty.search.simplex import Tableau
 from gametheory.proof.beatty.search.tree import GaveUpError, SolutionFound, assume
 from gametheory.proof.beatty.statement import partner
+from gametheory.proof.kernel.beatty.obligations import SIDES
 from gametheory.proof.theorem import Counterexample, Heaps
 from gametheory.rules.cases import Case
 from gametheory.rules.inequalities import evaluate

@@ -4,8 +4,6 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 
-from gametheory.proof.beatty.algebra import MAX_FLOORS
-from gametheory.proof.beatty.obligations import Obligation
 from gametheory.proof.beatty.search.integers import Refuter
 from gametheory.proof.beatty.search.linear import (
     Form,
@@ -29,6 +27,8 @@ from gametheory.proof.beatty.search.tree import (
     assume,
     by_cases,
 )
+from gametheory.proof.kernel.beatty.algebra import MAX_FLOORS
+from gametheory.proof.kernel.beatty.obligations import Obligation
 from gametheory.support.progress import progress
 
 _MAX_TRIES = 40  # on one branch

@@ -10,7 +10,7 @@ from functools import reduce
 from sympy.polys.domains import ZZ
 from sympy.polys.rings import PolyRing
 
-from gametheory.proof.beatty.algebra import Algebra, Polynomial
+from gametheory.proof.kernel.beatty.algebra import Algebra, Polynomial
 
 
 def without_common_factor(algebra: Algebra, values: Sequence[Polynomial]) -> list[Polynomial]:

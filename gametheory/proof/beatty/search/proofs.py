@@ -5,8 +5,6 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 from math import gcd
 
-from gametheory.proof.beatty import obligations
-from gametheory.proof.beatty.algebra import Algebra
 from gametheory.proof.beatty.reach import Pairs
 from gametheory.proof.beatty.search.integers import Refuter
 from gametheory.proof.beatty.search.lemmas import Advisor, LemmaSearch
@@ -15,6 +13,8 @@ from gametheory.proof.beatty.search.simplex import Tableau
 from gametheory.proof.beatty.search.strategy import Strategy, cover_advice
 from gametheory.proof.beatty.search.transcript import GENERIC_T, Translator
 from gametheory.proof.beatty.search.tree import GaveUpError, SolutionFound, assume
+from gametheory.proof.kernel.beatty import obligations
+from gametheory.proof.kernel.beatty.algebra import Algebra
 from gametheory.rules.cases import Case
 from gametheory.rules.inequalities import Row, evaluate
 from gametheory.rules.normal_form import Rules

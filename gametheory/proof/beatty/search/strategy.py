@@ -8,10 +8,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import product
 
-from gametheory.proof.beatty.obligations import SIDES
 from gametheory.proof.beatty.reach import Pairs
 from gametheory.proof.beatty.search.lemmas import Terms
 from gametheory.proof.beatty.search.linear import Form, added, scaled, substituted, variable
+from gametheory.proof.kernel.beatty.obligations import SIDES
 from gametheory.rules.cases import Case
 from gametheory.rules.inequalities import Loops, Row, evaluate, opposite
 

@@ -8,12 +8,12 @@ wrong, the checker says so.
 from collections.abc import Iterable, Iterator, Sequence
 from math import gcd
 
-from gametheory.proof.beatty.algebra import Algebra, Fact, Polynomial
-from gametheory.proof.beatty.obligations import Goal
 from gametheory.proof.beatty.search.linear import Form, Inequality, Numbers
 from gametheory.proof.beatty.search.multipliers import without_common_factor
 from gametheory.proof.beatty.search.simplex import Multipliers
 from gametheory.proof.beatty.search.tree import Proof, Rule
+from gametheory.proof.kernel.beatty.algebra import Algebra, Fact, Polynomial
+from gametheory.proof.kernel.beatty.obligations import Goal
 
 GENERIC_T = 1 << 24
 

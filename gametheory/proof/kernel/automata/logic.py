@@ -5,10 +5,10 @@ A variable is a column of the rows, and the track of the same number.
 
 from collections.abc import Iterator, Sequence
 
-from gametheory.proof.automata.arithmetic import inequality, valid
-from gametheory.proof.automata.budget import afford
-from gametheory.proof.automata.dfa import Automaton, Tracks
-from gametheory.proof.automata.numeration import Numeration
+from gametheory.proof.kernel.automata.arithmetic import inequality, valid
+from gametheory.proof.kernel.automata.budget import afford
+from gametheory.proof.kernel.automata.dfa import Automaton, Tracks
+from gametheory.proof.kernel.automata.numeration import Numeration
 from gametheory.rules.inequalities import Row, impossible, negate, opposite, tidy, unit
 
 

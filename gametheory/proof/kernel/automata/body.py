@@ -8,9 +8,9 @@ from typing import Any
 
 import numpy as np
 
-from gametheory.proof.automata.budget import afford
-from gametheory.proof.automata.dfa import Automaton, letters, minimal
-from gametheory.proof.automata.numeration import Numeration
+from gametheory.proof.kernel.automata.budget import afford
+from gametheory.proof.kernel.automata.dfa import Automaton, letters, minimal
+from gametheory.proof.kernel.automata.numeration import Numeration
 from gametheory.proof.verdict import RejectedError
 
 MAX_QUOTIENT = 16

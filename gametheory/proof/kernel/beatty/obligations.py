@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from functools import partial
 from itertools import product
 
-from gametheory.proof.beatty.algebra import (
+from gametheory.proof.kernel.beatty.algebra import (
     Algebra,
     Fact,
     Polynomial,

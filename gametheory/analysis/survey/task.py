@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from gametheory.analysis.period import FINDINGS, accept_up_to, period
-from gametheory.analysis.survey_family import Member, load_member
-from gametheory.analysis.survey_file import FAILED, FORMAT, Row
+from gametheory.analysis.survey.family import Member, load_member
+from gametheory.analysis.survey.file import FAILED, FORMAT, Row
 from gametheory.errors import GameError
 from gametheory.rules.blame import blame
 from gametheory.rules.combine import normal_play

@@ -3,8 +3,8 @@
 The heaps are tracks 0, 1, …. A heap that a case changes has a further track for its new size.
 """
 
-from gametheory.proof.automata.dfa import Automaton, Tracks
-from gametheory.proof.automata.logic import solutions
+from gametheory.proof.kernel.automata.dfa import Automaton, Tracks
+from gametheory.proof.kernel.automata.logic import solutions
 from gametheory.rules.cases import Case
 from gametheory.rules.inequalities import Row, subtract, unit
 

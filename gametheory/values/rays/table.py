@@ -10,8 +10,8 @@ from numpy.typing import NDArray
 from gametheory.rules.normal_form import Rules
 from gametheory.rules.symmetry import is_symmetric
 from gametheory.values.guards import guard_bits
-from gametheory.values.ray_lines import Lines
-from gametheory.values.rays import FixedMoves, Guard, RayForm, Rays, Vector, ray_form
+from gametheory.values.rays.form import FixedMoves, Guard, RayForm, Rays, Vector, ray_form
+from gametheory.values.rays.lines import Lines
 from gametheory.values.tiles import Corner, sweep, tile_shape
 
 _TILE_CELLS = 1 << 16
@@ -70,7 +70,7 @@ class RayPlan:
         return 8 * (bitsets + 3 * len(self._rays) * sum(self._shape))
 
     def fill(self, table: NDArray[Any], threads: int) -> None:
-        from gametheory.values.ray_kernel import fill_tile, recycle_tile
+        from gametheory.values.rays.kernel import fill_tile, recycle_tile
 
         lookups, pulled, fixed = self._lookups()
         rays, steps, line_parts = self._ray_arrays()

@@ -15,12 +15,12 @@ from functools import reduce
 from operator import or_
 
 from gametheory.errors import TooLargeError
-from gametheory.proof.automata.arithmetic import valid
-from gametheory.proof.automata.body import read_body
-from gametheory.proof.automata.budget import OutOfTimeError, seconds_left, within
-from gametheory.proof.automata.dfa import Automaton
-from gametheory.proof.automata.moves import moves_into, sources, target_tracks
 from gametheory.proof.automata.theorem import AutomatonTheorem
+from gametheory.proof.kernel.automata.arithmetic import valid
+from gametheory.proof.kernel.automata.body import read_body
+from gametheory.proof.kernel.automata.budget import OutOfTimeError, seconds_left, within
+from gametheory.proof.kernel.automata.dfa import Automaton
+from gametheory.proof.kernel.automata.moves import moves_into, sources, target_tracks
 from gametheory.proof.verdict import RejectedError
 from gametheory.rules.cases import Case
 from gametheory.rules.domain import quote

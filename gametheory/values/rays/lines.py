@@ -6,7 +6,7 @@ from math import prod
 import numpy as np
 from numpy.typing import NDArray
 
-from gametheory.values.rays import Vector
+from gametheory.values.rays.form import Vector
 
 
 @dataclass(frozen=True)

@@ -107,8 +107,8 @@ class HeapSequence:
                 return
 
     def _by_kernel(self, count: int, advance: Callable[[int], object]) -> None:
-        from gametheory.values.heap_kernel import PlainKernel, encode
-        from gametheory.values.heap_sparse import SparseKernel
+        from gametheory.values.heaps.kernel import PlainKernel, encode
+        from gametheory.values.heaps.sparse import SparseKernel
 
         code = encode(self._takes, count)
         plain = PlainKernel(code, self._values, self._misere)

@@ -18,8 +18,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gametheory.support.compiled import compiled
-from gametheory.values.heap_kernel import NO_HEAP, ONE_HEAP, Amounts, Code, Digits, Values
-from gametheory.values.heap_witnesses import CHUNK, Witnesses
+from gametheory.values.heaps.kernel import NO_HEAP, ONE_HEAP, Amounts, Code, Digits, Values
+from gametheory.values.heaps.witnesses import CHUNK, Witnesses
 
 Offsets = NDArray[np.uint64]
 

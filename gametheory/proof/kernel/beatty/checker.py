@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from typing import TypeGuard
 
 from gametheory.errors import TooLargeError
-from gametheory.proof.beatty.algebra import (
+from gametheory.proof.kernel.beatty.algebra import (
     Algebra,
     Fact,
     Polynomial,
@@ -18,7 +18,7 @@ from gametheory.proof.beatty.algebra import (
     is_zero,
     negation,
 )
-from gametheory.proof.beatty.obligations import Goal, Obligation, algebra_for, obligations
+from gametheory.proof.kernel.beatty.obligations import Goal, Obligation, algebra_for, obligations
 from gametheory.proof.verdict import RejectedError
 from gametheory.rules.normal_form import Rules
 

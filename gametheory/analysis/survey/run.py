@@ -11,10 +11,10 @@ from pathlib import Path
 from queue import SimpleQueue
 from typing import Literal
 
-from gametheory.analysis.survey_family import Member, load_member, members
-from gametheory.analysis.survey_file import FAILED, ResultsFile, Row
-from gametheory.analysis.survey_task import Task, examine, failure
-from gametheory.analysis.survey_workers import LocalProcesses
+from gametheory.analysis.survey.family import Member, load_member, members
+from gametheory.analysis.survey.file import FAILED, ResultsFile, Row
+from gametheory.analysis.survey.task import Task, examine, failure
+from gametheory.analysis.survey.workers import LocalProcesses
 from gametheory.errors import GameError
 from gametheory.rules.game import Game
 from gametheory.support.files import require_writable

@@ -11,9 +11,16 @@ from typing import TypeVar
 
 import numpy as np
 
-from gametheory.proof.automata.budget import afford
-from gametheory.proof.automata.dfa import Automaton, Flags, Integers, Tracks, explore, letters
-from gametheory.proof.automata.numeration import Numeration
+from gametheory.proof.kernel.automata.budget import afford
+from gametheory.proof.kernel.automata.dfa import (
+    Automaton,
+    Flags,
+    Integers,
+    Tracks,
+    explore,
+    letters,
+)
+from gametheory.proof.kernel.automata.numeration import Numeration
 
 _State = TypeVar("_State", bound=Hashable)
 

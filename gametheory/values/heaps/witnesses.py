@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gametheory.support.compiled import compiled
-from gametheory.values.heap_kernel import (
+from gametheory.values.heaps.kernel import (
     EQUAL_HEAPS,
     NO_HEAP,
     ONE_HEAP,

@@ -14,8 +14,8 @@ from typing import Any, TypeAlias, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from gametheory.proof.automata.budget import afford
-from gametheory.proof.automata.numeration import Numeration
+from gametheory.proof.kernel.automata.budget import afford
+from gametheory.proof.kernel.automata.numeration import Numeration
 
 Tracks: TypeAlias = tuple[int, ...]
 Integers: TypeAlias = NDArray[np.signedinteger[Any]]

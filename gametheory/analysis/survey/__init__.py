@@ -1,0 +1,1 @@
+"""One task over a family of games, with a row of a file for each."""

@@ -1,0 +1,1 @@
+"""The checkers: all that a proof trusts, beside the rules. See `docs/trust.md`."""

@@ -1,0 +1,1 @@
+"""Checks proofs of `BeattyPairs` claims. Read `algebra`, `obligations`, then `checker`."""

@@ -1,0 +1,1 @@
+"""The values of single heaps in take-and-break games."""

@@ -1,0 +1,1 @@
+"""Tables of two-heap games whose moves run along rays."""
