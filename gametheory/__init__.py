@@ -13,7 +13,7 @@ _HOMES = {
     "Game": "rules.game",
     "GameError": "errors",
     "HeapGame": "rules.heap_game",
-    "Misere": "rules.combine",
+    "Misere": "rules.play",
     "Move": "rules.moves",
     "PositionError": "errors",
     "RuleError": "errors",
@@ -53,12 +53,12 @@ if TYPE_CHECKING:
     from gametheory.proof.prove import check as check
     from gametheory.proof.prove import prove as prove
     from gametheory.rules.claims import BeattyPairs as BeattyPairs
-    from gametheory.rules.combine import Misere as Misere
     from gametheory.rules.combine import Sum as Sum
     from gametheory.rules.game import Game as Game
     from gametheory.rules.heap_game import HeapGame as HeapGame
     from gametheory.rules.moves import Move as Move
     from gametheory.rules.notation import read_size as read_size
+    from gametheory.rules.play import Misere as Misere
     from gametheory.rules.registry import load_game as load_game
     from gametheory.rules.take import Take as Take
     from gametheory.rules.vector import VectorGame as VectorGame

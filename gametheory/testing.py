@@ -8,9 +8,9 @@ import numpy as np
 
 from gametheory.analysis.solve import solve
 from gametheory.errors import GameError, RuleError, TooLargeError
-from gametheory.rules.combine import Sum, normal_play
 from gametheory.rules.domain import accept_position, accept_shape, options_of, quote
 from gametheory.rules.game import Game, Position, declares, require_game
+from gametheory.rules.kind import kind_of
 from gametheory.rules.registry import load_game
 from gametheory.values.dag import Graph, graph_from
 from gametheory.values.table import compiled_plan, compiled_table, grundy_table
@@ -61,8 +61,8 @@ def check_game(
 
 
 def _examples(game: Game) -> Sequence[Position]:
-    if isinstance(total := normal_play(game), Sum):
-        return [tuple((*_examples(part), None)[0] or _corner(part) for part in total.games)]
+    if summands := kind_of(game).summands:
+        return [tuple((*_examples(part), None)[0] or _corner(part) for part in summands)]
     return game.examples
 
 
@@ -71,9 +71,9 @@ def _corner(game: Game) -> Position:
 
 
 def _default_side(game: Game) -> int:
-    if declares(normal_play(game), "table_position"):  # boards grow quickly
+    if declares(game, "table_position"):  # boards grow quickly
         return _BOARD_SIDE
-    if declares(normal_play(game), "parts") and game.heaps is None:  # and so do splitting heaps
+    if declares(kind_of(game).base, "parts") and game.heaps is None:  # and so do splitting heaps
         return _SPLITTING_SIDE
     return _SIDES.get(game.heaps or game.axes, 2)
 

@@ -16,10 +16,9 @@ from gametheory.analysis.slopes import beams
 from gametheory.errors import GameError, TooLargeError
 from gametheory.proof.prove import claim_of, known_theorem, try_claim
 from gametheory.rules.cells import Cell, by_total
-from gametheory.rules.combine import Misere, normal_play
 from gametheory.rules.domain import accept_shape
 from gametheory.rules.game import Game
-from gametheory.rules.heap_game import HeapGame
+from gametheory.rules.kind import kind_of
 from gametheory.support.limits import require_memory
 from gametheory.values.table import Table, grundy_table
 
@@ -96,7 +95,7 @@ def _axes(game: Game) -> int:
 
 def _takes_any_number_of_heaps(game: Game) -> bool:
     """True of `nim`, but not of `nim:3`, where the number was chosen."""
-    game = normal_play(game)
+    game = kind_of(game).base
     at_default = getattr(type(game), "heaps", None) == game.heaps
     return at_default and game.with_heaps(_axes(game) + 1) is not game
 
@@ -105,11 +104,11 @@ def _default_size(game: Game) -> int:
     """A table that takes a second or so."""
     if game.heaps:
         return {1: 1000, 2: 100}.get(game.heaps, max(2, round(_SMALL_TABLE ** (1 / game.heaps))))
-    if isinstance(game, HeapGame):
+    if kind_of(game).loose_heaps and not kind_of(game).misere:
         return 1000
     if game.axes == 1:
         return 20
-    return 4 if isinstance(game, Misere) else 5
+    return 4 if kind_of(game).misere else 5
 
 
 def _compare(first: Game, second: Game, tables: _Tables) -> Comparison:

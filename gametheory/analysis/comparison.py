@@ -6,8 +6,8 @@ from html import escape
 from gametheory.analysis.move_differences import MoveComparison, MoveDifference
 from gametheory.analysis.slopes import MIN_SIDE, Beam
 from gametheory.rules.cells import Cell
-from gametheory.rules.combine import Misere
 from gametheory.rules.game import Game
+from gametheory.rules.kind import kind_of
 from gametheory.rules.notation import show
 from gametheory.support.numerals import shorten
 from gametheory.values.table import Table
@@ -134,7 +134,7 @@ class Comparison:
             lines.append("not compared: the games have different kinds of position")
         elif not lines:
             lines.append(f"no difference at the {moves.tried:,} positions tried")
-        misere = [game for game in (self.first, self.second) if isinstance(game, Misere)]
+        misere = [game for game in (self.first, self.second) if kind_of(game).misere]
         if len(misere) == 1:
             lines.append(f"in {misere[0]} a player with no move wins")
         return lines

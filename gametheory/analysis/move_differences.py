@@ -12,10 +12,9 @@ from math import prod
 from gametheory.rules import wording
 from gametheory.rules.cases import Case
 from gametheory.rules.cells import Cell, by_total, cells_with_total
-from gametheory.rules.combine import normal_play
 from gametheory.rules.game import Game, Position, normal_form
-from gametheory.rules.heap_game import HeapGame
 from gametheory.rules.inequalities import Loops, negate, unit
+from gametheory.rules.kind import kind_of
 from gametheory.rules.normal_form import Rules
 
 _SMALL_CELLS = 200
@@ -65,7 +64,7 @@ class _Sample:
 
 def compare_moves(first: Game, second: Game, shape: Cell, also: Iterable[Cell]) -> MoveComparison:
     """Compare the options at the smallest cells, at `also`, and where each rule first applies."""
-    first, second = normal_play(first), normal_play(second)
+    first, second = kind_of(first).base, kind_of(second).base
     rules = [found for found in map(normal_form, (first, second)) if found]
     if first == second or (len(rules) == 2 and rules[0].fingerprint == rules[1].fingerprint):
         return MoveComparison(identical=True)
@@ -101,8 +100,8 @@ def _sample(first: Game, second: Game, cell: Cell) -> tuple[_Sample, _Sample] | 
     """Both games' options at a cell, or None where they cannot be compared."""
     games = first, second
     positions = [game.table_position(cell) for game in games]
-    as_heaps = any(isinstance(game, HeapGame) for game in games)
-    if as_heaps and not all(isinstance(game, HeapGame) or game.heaps for game in games):
+    as_heaps = any(kind_of(game).loose_heaps for game in games)
+    if as_heaps and not all(kind_of(game).loose_heaps or game.heaps for game in games):
         return None
     if not as_heaps and positions[0] != positions[1]:
         return None

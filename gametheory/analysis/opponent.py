@@ -7,11 +7,10 @@ from random import Random
 from gametheory.analysis.solve import solve
 from gametheory.errors import GameError, TooLargeError
 from gametheory.rules.cases import Case
-from gametheory.rules.combine import Sum, normal_play
 from gametheory.rules.domain import accept_position, options_of
 from gametheory.rules.game import Game, Position, normal_form
-from gametheory.rules.heap_game import HeapGame
 from gametheory.rules.inequalities import Loops, subtract, unit
+from gametheory.rules.kind import kind_of
 
 _CONSIDERED = 100  # options, where none wins
 _TRIES = 50  # random starts at each scale
@@ -25,10 +24,10 @@ def is_over(game: Game, position: Position) -> bool:
 
 def is_legal(game: Game, position: Position, option: Position) -> bool:
     """Whether one move leads to `option`. In a vector game the heaps may have any size."""
-    game = normal_play(game)
-    if isinstance(game, Sum):
+    game = kind_of(game).base
+    if summands := kind_of(game).summands:
         changed = [
-            part for part in zip(game.games, position, option, strict=True) if part[1] != part[2]
+            part for part in zip(summands, position, option, strict=True) if part[1] != part[2]
         ]
         return len(changed) == 1 and is_legal(*changed[0])
     if rules := normal_form(game):
@@ -97,18 +96,18 @@ def _is_a_puzzle(game: Game, start: Position, mover_wins: bool) -> bool:
 
 def _draw_starts(game: Game, random: Random, scale: int) -> Iterator[Position]:
     for _ in range(_TRIES):
-        start = _draw(normal_play(game), random, scale)
+        start = _draw(kind_of(game).base, random, scale)
         if game.exists(start):
             yield start
 
 
 def _draw(game: Game, random: Random, scale: int) -> Position:
-    if isinstance(game, Sum):
-        return tuple(_draw_part(part, random, scale) for part in game.games)
+    if summands := kind_of(game).summands:
+        return tuple(_draw_part(part, random, scale) for part in summands)
     if game.heaps:
         largest = {1: 30, 2: 20, 3: 9, 4: 5}.get(game.heaps, 3) * scale
         return tuple(random.randint(max(1, largest // 5), largest) for _ in range(game.heaps))
-    if isinstance(game, HeapGame):
+    if kind_of(game).loose_heaps:
         return tuple(random.randint(4, 12 * scale) for _ in range(2))
     if game.examples and (not game.axes or random.random() < 0.5):
         return random.choice(game.examples)

@@ -10,9 +10,8 @@ import numpy as np
 
 from gametheory.errors import GameError
 from gametheory.proof.kernel.period import Reach, proves, reach_of
-from gametheory.rules.combine import normal_play
 from gametheory.rules.game import Game, require_game
-from gametheory.rules.heap_game import HeapGame
+from gametheory.rules.kind import kind_of
 from gametheory.support.limits import position_limit
 from gametheory.support.numerals import shorten
 from gametheory.support.progress import progress
@@ -135,7 +134,7 @@ class _TableSequence:
     """The values of a one-heap game that is no `HeapGame`, read from its table."""
 
     def __init__(self, game: Game) -> None:
-        if isinstance(normal_play(game), HeapGame):
+        if kind_of(game).loose_heaps:
             raise GameError(
                 f"{game} may split heaps, and misère values do not XOR, so no period could be "
                 "proved; use table for its first values"

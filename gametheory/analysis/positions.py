@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING
 
 from gametheory.errors import GameError, TooLargeError
 from gametheory.rules.cells import by_total
-from gametheory.rules.combine import normal_play
 from gametheory.rules.domain import accept_shape, quote
 from gametheory.rules.game import Game, declares, normal_form
 from gametheory.rules.symmetry import is_symmetric
@@ -51,7 +50,7 @@ def find_positions(game: Game, count: int, value: int, start: int) -> tuple[list
     if min(count, value, start) < 0:
         raise GameError("count, value and start cannot be negative; give 0 or more")
     game, shape = accept_shape(game, 1)
-    if len(shape) > 1 and declares(normal_play(game), "table_position"):
+    if len(shape) > 1 and declares(game, "table_position"):
         raise GameError(f"{game} is not played on heaps; use table or solve")
     size = _BYTES_PER_POSITION + len(shape) * start.bit_length()
     require_memory(count * size, f"a list of {quote(count)} positions")

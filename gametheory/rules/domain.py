@@ -6,7 +6,6 @@ from itertools import islice
 from typing import Any, SupportsIndex
 
 from gametheory.errors import CycleError, GameError, PositionError, RuleError
-from gametheory.rules.combine import Misere, Sum
 from gametheory.rules.game import Game, Position, declares, require_game
 from gametheory.rules.notation import show
 from gametheory.support.limits import position_limit, too_many_positions
@@ -17,15 +16,11 @@ _MAX_AXES = 24
 
 def accept_position(game: Game, position: Position) -> tuple[Game, Position]:
     """A caller's position as the game holds it, and the game on that many heaps."""
-    require_game(game)
-    if isinstance(game, Misere):
-        inner, position = accept_position(game.game, position)
-        return (game if inner is game.game else Misere(inner)), position
-    if isinstance(game, Sum):
-        if not isinstance(position, tuple | list) or len(position) != len(game.games):
-            raise PositionError(f"{game} needs {len(game.games)} positions; give one for each part")
-        pairs = list(map(accept_position, game.games, position))
-        return Sum(*(part for part, _ in pairs)), tuple(part for _, part in pairs)
+    return require_game(game)._accept(position)
+
+
+def accept_own_position(game: Game, position: Position) -> tuple[Game, Position]:
+    """`accept_position` for a game that is not made of other games."""
     if isinstance(position, str) and (game.heaps is not None or declares(game, "read_position")):
         position = game.read_position(position)
     if game.heaps is not None:

@@ -3,7 +3,8 @@
 import dataclasses
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from typing import TYPE_CHECKING, Any, ClassVar, Self, TypeAlias
+from types import GenericAlias
+from typing import TYPE_CHECKING, Any, ClassVar, Generic, Self, TypeAlias
 
 from gametheory.errors import PositionError, RuleError
 from gametheory.rules import notation, wording
@@ -12,21 +13,36 @@ from gametheory.rules.declarations import (
     check_declarations,
     drop_stale_inheritance,
 )
+from gametheory.rules.kind import Kind, kind_of
 from gametheory.support.numerals import digits, shorten
 
 if TYPE_CHECKING:
     import networkx as nx
+    from typing_extensions import TypeVar
 
     from gametheory.rules.normal_form import Rules
+
+    P = TypeVar("P", default=Any)
+
+    class _Generic(Generic[P]): ...
+else:
+    P = Any
+
+    class _Generic:
+        """Allows `Game[int]`. With `Generic` as a base, a plugin could not name that first."""
+
+        __class_getitem__ = classmethod(GenericAlias)
+
 
 Position: TypeAlias = Any  # any hashable value; each game narrows it
 
 
-class Game:
+class Game(_Generic[P]):
     """An impartial game. Write `options`; everything else is optional.
 
     A position is any hashable value. The command line passes a tuple of whole numbers,
-    unless the game has its own `read_position`. A player with no move loses.
+    unless the game has its own `read_position`. A player with no move loses. For a type
+    checker, name the type of a position, as in `Game[tuple[int, int]]`.
 
     Attributes:
         heaps: The number of heaps, if every position is a tuple of that many whole numbers.
@@ -51,7 +67,7 @@ class Game:
         @property
         def axes(self) -> int: ...
         @property
-        def examples(self) -> Sequence[Position]: ...
+        def examples(self) -> Sequence[P]: ...
         @property
         def title(self) -> str | None: ...
 
@@ -69,7 +85,8 @@ class Game:
     _LISTED: ClassVar[tuple[str, ...]] = ()
     _DERIVED: ClassVar[tuple[str, ...]] = ()
 
-    def __init_subclass__(cls) -> None:
+    def __init_subclass__(cls, **keywords: Any) -> None:
+        super().__init_subclass__(**keywords)
         drop_stale_inheritance(cls)
         if isinstance(moves := vars(cls).get("moves"), Iterator):
             setattr(cls, "moves", tuple(moves))  # noqa: B010 (a generator would serve only once)
@@ -82,30 +99,30 @@ class Game:
             )
         return super().__new__(cls)
 
-    def options(self, position: Position) -> Iterable[Position]:
+    def options(self, position: P) -> Iterable[P]:
         """The positions one move away."""
         raise RuleError(
             f"{type(self).__name__} has no rules; write options(self, position), "
             "or subclass VectorGame and list its moves"
         )
 
-    def exists(self, position: Position) -> bool:
+    def exists(self, position: P) -> bool:
         """Whether this is a position of the game. Tables mask the cells that are not."""
         return True
 
-    def parts(self, position: Position) -> Iterable[Position]:
+    def parts(self, position: P) -> Iterable[P]:
         """Independent positions whose sum is this one, so that their values XOR."""
         return (position,)
 
-    def canonical(self, position: Position) -> Position:
+    def canonical(self, position: P) -> P:
         """One representative of the positions that the game's symmetries make alike."""
         return position
 
-    def closed_form(self, position: Position) -> int | None:
+    def closed_form(self, position: P) -> int | None:
         """The Grundy value by a formula, or None. It is reported as declared, not proved."""
         return None
 
-    def options_with_value(self, position: Position, value: int) -> Iterable[Position] | None:
+    def options_with_value(self, position: P, value: int) -> Iterable[P] | None:
         """With `closed_form`: the options of this value, where there are too many to try."""
         return None
 
@@ -132,11 +149,11 @@ class Game:
             raise PositionError(f"a heap cannot hold {shorten(digits(min(heaps)))}; give 0 or more")
         return heaps
 
-    def write_position(self, position: Position) -> object:
+    def write_position(self, position: P) -> object:
         """The position as JSON data."""
         return notation.as_data(position)
 
-    def show_position(self, position: Position) -> str:
+    def show_position(self, position: P) -> str:
         """The position as one line of text."""
         return notation.show(position)
 
@@ -146,7 +163,7 @@ class Game:
             return f"move to {self.show_position(option)}"
         return f"{wording.change_in_words(position, option)}, leaving {self.show_position(option)}"
 
-    def diagram(self, position: Position) -> "nx.Graph[Any] | None":
+    def diagram(self, position: P) -> "nx.Graph[Any] | None":
         """What is left of a board, for pages to draw. (row, column) nodes are drawn as cells."""
         return None
 
@@ -168,6 +185,19 @@ class Game:
     def _rules(self) -> "Rules | None":
         return None
 
+    def _kind(self) -> Kind:
+        return Kind(self)
+
+    def _accept(self, position: object) -> "tuple[Game, Position]":
+        from gametheory.rules.domain import accept_own_position
+
+        return accept_own_position(self, position)
+
+
+# What a plugin may write, and the part of it that holds only if a player with no move loses.
+HOOKS = frozenset(name for name in vars(Game) if not name.startswith("_"))
+NORMAL_PLAY_HOOKS = frozenset({"parts", "closed_form", "options_with_value", "title"})
+
 
 def normal_form(game: Game) -> "Rules | None":
     """The normalised rules of a vector game, in normal or misère play; otherwise None."""
@@ -176,7 +206,8 @@ def normal_form(game: Game) -> "Rules | None":
 
 def declares(game: Game, method: str) -> bool:
     """Whether the game has its own version of one of the optional methods."""
-    return getattr(type(game), method) is not getattr(Game, method)
+    owner = game if method in NORMAL_PLAY_HOOKS else kind_of(game).base
+    return getattr(type(owner), method) is not getattr(Game, method)
 
 
 def require_game(game: object) -> Game:

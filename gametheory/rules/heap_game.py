@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, SupportsIndex
 from gametheory.errors import RuleError
 from gametheory.rules.domain import as_heaps, quote
 from gametheory.rules.game import Game, Position
+from gametheory.rules.kind import Kind
 from gametheory.rules.take import Pieces, Take
 from gametheory.rules.wording import listing
 from gametheory.support.numerals import digits, shorten
@@ -82,6 +83,9 @@ class HeapGame(Game):
     def make_position(self, position: Position) -> Heaps:
         heaps = as_heaps(self.read_position(position) if isinstance(position, str) else position)
         return _tidy(heaps)
+
+    def _kind(self) -> Kind:
+        return Kind(self, loose_heaps=True)
 
     def __getstate__(self) -> dict[str, object]:
         """Leave out the cached moves, which may hold functions that cannot be pickled."""

@@ -2,7 +2,7 @@
 
 import hashlib
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from gametheory.errors import RuleError
@@ -41,6 +41,10 @@ class Rules:
     @property
     def heaps(self) -> int:
         return len(self.moves[0]._take)
+
+    @cached_property
+    def in_misere_play(self) -> "Rules":
+        return replace(self, misere=True)
 
     @cached_property
     def cases_by_move(self) -> tuple[tuple[Case, ...], ...]:

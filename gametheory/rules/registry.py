@@ -12,10 +12,11 @@ from types import ModuleType
 
 from gametheory.errors import GameError, RuleError
 from gametheory.rules.blame import FILE_MODULE_PREFIX, blaming_plugin
-from gametheory.rules.combine import Misere, normal_play
 from gametheory.rules.game import Game, normal_form
 from gametheory.rules.heap_game import takes_of
+from gametheory.rules.kind import kind_of
 from gametheory.rules.parameters import instantiate
+from gametheory.rules.play import Misere
 from gametheory.support.numerals import shorten
 
 GROUP = "gametheory.games"
@@ -56,7 +57,7 @@ def game_names() -> list[str]:
 
 def docstring(found: type[Game] | Game) -> str:
     """What the game's own class says: the docstring of a base would describe another game."""
-    cls = found if isinstance(found, type) else type(normal_play(found))
+    cls = found if isinstance(found, type) else type(kind_of(found).base)
     text = inspect.cleandoc(cls.__doc__ or "")
     made_by_dataclass = re.fullmatch(rf"{re.escape(cls.__name__)}\(.*\)", text)
     return "" if made_by_dataclass or cls.__module__.startswith("gametheory.") else text

@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING
 
 import networkx as nx
 
-from gametheory.rules.combine import Misere
 from gametheory.rules.domain import accept_position, cycle_error, options_of, quote, require_option
 from gametheory.rules.game import Game, Position, normal_form
+from gametheory.rules.kind import kind_of
 from gametheory.support.limits import (
     MemoryWatch,
     position_limit,
@@ -70,7 +70,7 @@ def graph_from(game: Game, starts: Iterable[Position]) -> Graph:
             if start not in graph:
                 for position in _explore(game, graph, start):
                     values = {graph.nodes[option]["grundy"] for option in graph.succ[position]}
-                    ends_misere = not values and isinstance(game, Misere)
+                    ends_misere = not values and kind_of(game).misere
                     graph.nodes[position]["grundy"] = 1 if ends_misere else mex(values)
                     advance(1)
     return graph

@@ -12,9 +12,9 @@ from collections.abc import Callable, Generator
 from itertools import count
 from typing import TypeAlias, TypeVar
 
-from gametheory.rules.combine import Misere, Sum, normal_play
 from gametheory.rules.domain import cycle_error, options_of, require_option
 from gametheory.rules.game import Game, Position, declares
+from gametheory.rules.kind import kind_of
 from gametheory.values.budget import Budget
 from gametheory.values.mex import mex
 
@@ -41,7 +41,7 @@ class Search:
         self.advance = advance
         self._game = game
         self._plain = _is_plain(game)
-        self._misere = isinstance(game, Misere)
+        self._misere = kind_of(game).misere
         self._budget = Budget(game, may_forget=not self._plain)
         self._table = self._budget.table
         self._path: dict[Position, None] = {}  # the keys under way, in order
@@ -215,7 +215,7 @@ class Search:
 
 def _is_plain(game: Game) -> bool:
     """Whether the game declares neither parts nor symmetries."""
-    game = normal_play(game)
-    if isinstance(game, Sum):
-        return all(map(_is_plain, game.games))
+    game = kind_of(game).base
+    if summands := kind_of(game).summands:
+        return all(map(_is_plain, summands))
     return not declares(game, "parts") and not declares(game, "canonical")

@@ -9,9 +9,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gametheory.errors import GameError
-from gametheory.rules.combine import Misere
 from gametheory.rules.domain import accept_shape, options_of, quote
 from gametheory.rules.game import Game, normal_form
+from gametheory.rules.kind import kind_of
 from gametheory.support.limits import position_limit, require_memory, too_many_positions
 from gametheory.support.progress import progress
 from gametheory.values.display import displayable
@@ -54,7 +54,7 @@ def grundy_table(game: Game, shape: int | Sequence[int], *, threads: int | None 
         raise GameError(f"cannot use {threads} threads; give 1 or more")
     if prod(shape) > 1 << 48:  # too large even to plan
         require_memory(4 * prod(shape), _job(shape))
-    if has_heap_values(game) and (len(shape) == 1 or not isinstance(game, Misere)):
+    if has_heap_values(game) and (len(shape) == 1 or not kind_of(game).misere):
         table = _heap_table(game, shape)
     elif not _is_small(game, shape) and (plan := compiled_plan(game, shape)):
         table = compiled_table(plan, shape, threads)

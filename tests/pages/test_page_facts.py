@@ -17,6 +17,7 @@ from gametheory.explain.pages.relatives import most_typical, relatives
 from gametheory.explain.pages.sections.steps import slides
 from gametheory.explain.pages.small_positions import small_positions
 from gametheory.rules.game import normal_form
+from gametheory.rules.kind import kind_of
 from gametheory.symbols import k
 from gametheory.values.dag import graph_from
 from support.published import published
@@ -50,7 +51,7 @@ def test_the_colouring_is_a_valid_argument(spelling, misere):
 def test_the_frames_colour_each_cell_once(spec):
     game = load_game(spec)
     small = small_positions(game)
-    frames = slides(small.graph, small.cells, misere=isinstance(game, Misere))
+    frames = slides(small.graph, small.cells, misere=kind_of(game).misere)
     coloured = [at for frame in frames for at in (*frame.losing, *frame.winning)]
     assert sorted(coloured) == sorted(small.cells)
     assert [small.value(at) for frame in frames for at in frame.losing if small.value(at)] == []

@@ -11,9 +11,9 @@ from gametheory.analysis.methods.evaluation import Evaluation, UnlistedOptionsEr
 from gametheory.analysis.period import Periodicity, period
 from gametheory.errors import TooLargeError
 from gametheory.proof.kernel.period import reach_of
-from gametheory.rules.combine import Misere, normal_play
 from gametheory.rules.game import Game, Position, normal_form
 from gametheory.rules.heap_game import HeapGame, Heaps, after_move, pieces_of, takes_of
+from gametheory.rules.kind import kind_of
 from gametheory.rules.take import Pieces, Take, partitions
 from gametheory.support.limits import position_limit
 from gametheory.values.heaps.sequence import has_heap_values, heap_values
@@ -23,13 +23,13 @@ _MAX_TRIED = 200_000
 
 def evaluate(game: Game, position: Position) -> Evaluation | None:
     """For a `HeapGame`, and for a heap too large to tabulate in a one-heap vector game."""
-    inner = normal_play(game)
+    inner = kind_of(game).base
     if not isinstance(inner, HeapGame):
         return _evaluate_vector(game, position)
-    if not has_heap_values(game) or (isinstance(game, Misere) and sum(map(bool, position)) > 1):
+    if not has_heap_values(game) or (kind_of(game).misere and sum(map(bool, position)) > 1):
         return None
     known = _Known(_values_reaching(game, max(position)))
-    if isinstance(game, Misere):  # one heap at most is left, and an empty one has value 1
+    if kind_of(game).misere:  # one heap at most is left, and an empty one has value 1
         grundy = known.value(max(position))
         return Evaluation(
             known.method,

@@ -9,10 +9,9 @@ from gametheory.analysis.methods import by_closed_form, by_search, by_sum
 from gametheory.analysis.methods.evaluation import Evaluation
 from gametheory.errors import TooLargeError
 from gametheory.proof.theorem import Heaps, Theorem
-from gametheory.rules.combine import Sum, normal_play
 from gametheory.rules.domain import quote
 from gametheory.rules.game import Game, Position, normal_form
-from gametheory.rules.heap_game import HeapGame
+from gametheory.rules.kind import kind_of
 from gametheory.support.limits import DEFAULT_POSITIONS, position_limit
 
 _MOVES_IN_A_MOMENT = 20_000
@@ -23,11 +22,11 @@ def evaluate(
     game: Game, position: Position, *, need_value: bool = False, theorem: Theorem | None = None
 ) -> Evaluation:
     """Evaluate an accepted position. With `need_value`, the outcome alone will not do."""
-    if isinstance(game, Sum):
+    if (kind := kind_of(game)).summands and not kind.misere:
         return _evaluate_sum(game, position, need_value)
     if found := by_closed_form.evaluate(game, position):
         return found
-    if isinstance(normal_play(game), HeapGame) or game.heaps == 1:
+    if kind.loose_heaps or game.heaps == 1:
         from gametheory.analysis.methods import by_heaps
 
         if found := by_heaps.evaluate(game, position):
@@ -37,8 +36,8 @@ def evaluate(
     return by_search.evaluate(game, position)
 
 
-def _evaluate_sum(game: Sum, position: tuple[Position, ...], need_value: bool) -> Evaluation:
-    pairs = list(zip(game.games, position, strict=True))
+def _evaluate_sum(game: Game, position: tuple[Position, ...], need_value: bool) -> Evaluation:
+    pairs = list(zip(kind_of(game).summands, position, strict=True))
     parts = [evaluate(*pair, need_value=need_value) for pair in pairs]
     if found := by_sum.evaluate(position, parts):
         return found

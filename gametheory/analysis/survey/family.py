@@ -7,9 +7,10 @@ from math import prod
 from pathlib import Path
 
 from gametheory.errors import GameError, TooLargeError
-from gametheory.rules.combine import Misere, normal_play
 from gametheory.rules.game import Game, require_game
+from gametheory.rules.kind import kind_of
 from gametheory.rules.moves import Move
+from gametheory.rules.play import Misere
 from gametheory.rules.registry import load_game
 from gametheory.rules.vector import VectorGame
 from gametheory.support.numerals import read_integer, shorten
@@ -44,13 +45,13 @@ def load_member(member: Member) -> Game:
     if not (added := _ADDED.fullmatch(member)):
         return load_game(member)
     base = load_member(added[1])
-    game = normal_play(base)
+    game = kind_of(base).base
     if not isinstance(game, VectorGame):
         raise GameError(f"{game} is not a VectorGame, so no Move can be added to it")
     take = [read_integer(word) for word in re.findall(r"[^\s,;]+", added[3])]
     moves = [Move(*take), Move(*take[::-1])] if added[2].lower() == "mirrored" else [Move(*take)]
     variant = game.with_moves(*dict.fromkeys(moves))
-    return Misere(variant) if isinstance(base, Misere) else variant
+    return Misere(variant) if kind_of(base).misere else variant
 
 
 def read_list(path: Path) -> list[str]:

@@ -10,9 +10,9 @@ from gametheory.analysis.survey.family import Member, load_member
 from gametheory.analysis.survey.file import FAILED, FORMAT, Row
 from gametheory.errors import GameError
 from gametheory.rules.blame import blame
-from gametheory.rules.combine import normal_play
 from gametheory.rules.game import Game, normal_form
 from gametheory.rules.heap_game import takes_of
+from gametheory.rules.kind import kind_of
 from gametheory.rules.take import signature
 from gametheory.support.numerals import digits, shorten
 
@@ -71,7 +71,7 @@ def _listed_rules(game: Game) -> str:
     try:
         if (rules := normal_form(game)) is not None:
             return rules.fingerprint
-        return "; ".join(map(signature, takes_of(normal_play(game)) or ()))
+        return "; ".join(map(signature, takes_of(kind_of(game).base) or ()))
     except Exception:  # the game's row will name the fault
         return ""
 

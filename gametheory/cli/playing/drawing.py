@@ -3,9 +3,8 @@
 from textwrap import wrap
 
 from gametheory.rules import wording
-from gametheory.rules.combine import Misere, Sum, normal_play
 from gametheory.rules.game import Game, Position, normal_form
-from gametheory.rules.heap_game import HeapGame
+from gametheory.rules.kind import kind_of
 from gametheory.rules.registry import summary
 
 _MAX_WIDTH = 35  # tokens or cells in a row
@@ -16,15 +15,15 @@ _LINE = 80
 def rules_text(game: Game) -> str:
     """The rules, with who wins."""
     ending = "A player with no move loses."
-    if isinstance(game, Misere):  # the game's own words may say who wins in normal play
+    if kind_of(game).misere:  # the game's own words may say who wins in normal play
         ending = "Misère play reverses the usual ending. A player with no move wins."
-    return "\n".join([*_rule_lines(normal_play(game)), ending])
+    return "\n".join([*_rule_lines(kind_of(game).base), ending])
 
 
 def position_text(game: Game, position: Position) -> str:
     """The position, under a picture of it if it is small enough."""
-    inner = normal_play(game)
-    if inner.heaps or isinstance(inner, HeapGame):
+    inner = kind_of(game).base
+    if inner.heaps or kind_of(inner).loose_heaps:
         picture = _heap_rows(position)
     else:
         picture = _board_rows(game, position)
@@ -32,8 +31,8 @@ def position_text(game: Game, position: Position) -> str:
 
 
 def _rule_lines(game: Game) -> list[str]:
-    if isinstance(game, Sum):
-        parts = (line for part in game.games for line in (f"{part}:", *_rule_lines(part)))
+    if summands := kind_of(game).summands:
+        parts = (line for part in summands for line in (f"{part}:", *_rule_lines(part)))
         return ["Move in one of the parts.", *parts]
     if (rules := normal_form(game)) is None:
         return wrap(summary(game), _LINE)

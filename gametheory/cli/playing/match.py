@@ -14,8 +14,8 @@ from gametheory.cli.playing.reading import (
     read_move,
 )
 from gametheory.errors import GameError, RuleError
-from gametheory.rules.combine import Misere
 from gametheory.rules.game import Game, Position
+from gametheory.rules.kind import kind_of
 from gametheory.support.numerals import plain, shorten
 
 _QUIT = ("quit", "q", "exit", "resign")
@@ -46,7 +46,7 @@ class Match:
                 return
             engines_turn = not engines_turn
         stuck = "The engine has" if engines_turn else "You have"
-        engine_wins = engines_turn == isinstance(self._game, Misere)
+        engine_wins = engines_turn == kind_of(self._game).misere
         click.echo(f"{stuck} no move. {'The engine wins' if engine_wins else 'You win'}.")
 
     def _persons_turn(self) -> bool:

@@ -6,10 +6,9 @@ from itertools import islice
 from gametheory.analysis.opponent import is_legal
 from gametheory.errors import GameError
 from gametheory.rules import wording
-from gametheory.rules.combine import Sum, normal_play
 from gametheory.rules.domain import accept_position, options_of
 from gametheory.rules.game import Game, Position, declares
-from gametheory.rules.heap_game import HeapGame
+from gametheory.rules.kind import kind_of
 from gametheory.rules.notation import read_heaps
 from gametheory.support.numerals import digits, plain, read_integer, shorten
 
@@ -31,7 +30,7 @@ def listed_options(game: Game, position: Position) -> list[Position]:
 
 def is_played_by_number(game: Game) -> bool:
     """Whether a bare number picks from the list of moves, because it cannot mean a heap."""
-    return not game.heaps and not isinstance(normal_play(game), HeapGame)
+    return not game.heaps and not kind_of(game).loose_heaps
 
 
 def read_move(game: Game, position: Position, text: str) -> Position:
@@ -65,7 +64,7 @@ def _numbered(game: Game, position: Position, number: int, *, bare: bool) -> Pos
 def _described(game: Game, position: Position, spelling: str) -> Position | None:
     """The option whose description starts with the typed words, such as "pick b"."""
     typed = _words(spelling)
-    in_heap_words = game.heaps and not declares(normal_play(game), "describe_move")
+    in_heap_words = game.heaps and not declares(game, "describe_move")
     if not typed or not spelling[0].isalpha() or in_heap_words:
         return None
     matches = {
@@ -128,8 +127,8 @@ def _heaps_named(text: str, count: int) -> list[int]:
 def _named(game: Game, position: Position, text: str) -> Position:
     """The position that `text` names. Where it is an option, it is as the game writes it."""
     text = re.sub(r"^\s*((move|go)\s+to|to|leave|->|→)\s", "", text, flags=re.IGNORECASE)
-    inner = normal_play(game)
-    if isinstance(inner, Sum) and text.count("+") == len(inner.games) - 1:
+    inner = kind_of(game).base
+    if text.count("+") == len(kind_of(game).summands) - 1:
         text = " + ".join(text.split("+"))
     if not is_played_by_number(game) and not re.search(r"\d", text):
         raise GameError(f"'{shorten(text)}' is not a move or a command; type help")
@@ -137,15 +136,15 @@ def _named(game: Game, position: Position, text: str) -> Position:
 
 
 def _as_written(game: Game, position: Position, typed: Position) -> Position:
-    if isinstance(game, Sum):
-        return tuple(map(_as_written, game.games, position, typed))
+    if summands := kind_of(game).summands:
+        return tuple(map(_as_written, summands, position, typed))
     if game.heaps:
         if len(typed) != game.heaps:
             raise GameError(f"give the {game.heaps} heaps to leave, or say what to take")
         return accept_position(game, typed)[1]
     typed = accept_position(game, typed)[1]
     # A heap game ignores order and empty heaps, and a graph may be typed in any order.
-    alike = game.canonical if isinstance(game, HeapGame) else game.show_position
+    alike = game.canonical if kind_of(game).loose_heaps else game.show_position
     known = [position, *options_of(game, position)]
     if typed in known:
         return typed
@@ -155,8 +154,8 @@ def _as_written(game: Game, position: Position, typed: Position) -> Position:
 def _why_not(game: Game, position: Position, option: Position) -> str:
     if option == position:
         return "a move must change something"
-    if isinstance(inner := normal_play(game), Sum):
-        parts = zip(inner.games, position, option, strict=True)
+    if summands := kind_of(game).summands:
+        parts = zip(summands, position, option, strict=True)
         changed = [part for part in parts if part[1] != part[2]]
         return _why_not(*changed[0]) if len(changed) == 1 else "a move changes only one part"
     if not game.heaps:

@@ -8,8 +8,8 @@ from itertools import count
 from pathlib import Path
 
 from gametheory.errors import GameError
-from gametheory.rules.combine import normal_play
 from gametheory.rules.game import Game
+from gametheory.rules.kind import kind_of
 from gametheory.rules.parameters import fields_of
 from gametheory.rules.registry import game_names, load_entry, load_game
 
@@ -33,12 +33,12 @@ class Entry:
     @property
     def cacheable(self) -> bool:
         """False for a game that is read from a file, or reads one: its inputs are unknown."""
-        values = (getattr(normal_play(self.game), f.name) for f in fields_of(self._class))
+        values = (getattr(kind_of(self.game).base, f.name) for f in fields_of(self._class))
         return not _FILE.fullmatch(self.spec) and not any(isinstance(v, Path) for v in values)
 
     @property
     def _class(self) -> type[Game]:
-        return type(normal_play(self.game))
+        return type(kind_of(self.game).base)
 
 
 def entries_for(specs: Iterable[str]) -> list[Entry]:
@@ -54,7 +54,7 @@ def entries_for(specs: Iterable[str]) -> list[Entry]:
 
 def identity(game: Game) -> str:
     """Names a game across processes. Its title alone may be shared."""
-    cls = type(normal_play(game))
+    cls = type(kind_of(game).base)
     return f"{cls.__module__}.{cls.__qualname__}: {game}"
 
 

@@ -3,8 +3,8 @@
 import re
 from dataclasses import dataclass
 
-from gametheory.rules.combine import Misere
 from gametheory.rules.game import Game
+from gametheory.rules.kind import kind_of
 from gametheory.rules.registry import docstring
 
 # The first paragraph may itself say who wins in normal play.
@@ -31,7 +31,7 @@ def prose_of(game: Game) -> Prose:
     """The prose. A misère game keeps only the rules: the rest speaks of normal play."""
     body, *tail = re.split(r"^References:[ \t]*$", docstring(game), maxsplit=1, flags=re.MULTILINE)
     rules, *notes = _paragraphs(body) or [""]
-    if isinstance(game, Misere):
+    if kind_of(game).misere:
         return Prose(f"{rules} {_MISERE}".strip())
     return Prose(rules, tuple(map(_note, notes)), tuple(_paragraphs("".join(tail))))
 

@@ -10,10 +10,9 @@ import networkx as nx
 
 from gametheory.errors import TooLargeError
 from gametheory.rules.cells import by_total
-from gametheory.rules.combine import normal_play
 from gametheory.rules.domain import accept_position
 from gametheory.rules.game import Game, Position, declares
-from gametheory.rules.heap_game import HeapGame
+from gametheory.rules.kind import kind_of
 from gametheory.support.limits import limits
 from gametheory.values.dag import Graph, graph_from
 
@@ -99,7 +98,7 @@ class SmallPositions:
 
 def is_heap_game(game: Game) -> bool:
     """Whether a position is any number of heaps, in normal or misère play."""
-    return isinstance(normal_play(game), HeapGame)
+    return kind_of(game).loose_heaps
 
 
 def small_positions(game: Game) -> SmallPositions | None:
@@ -125,7 +124,7 @@ def own_examples(game: Game) -> list[Position]:
 
 def table_axes(game: Game) -> int:
     """The axes of the game's table. Examples that are not heaps show that it has none."""
-    if game.heaps or declares(normal_play(game), "table_position"):
+    if game.heaps or declares(game, "table_position"):
         return game.heaps or game.axes
     return game.axes if all(map(is_heaps, own_examples(game))) else 0
 

@@ -26,9 +26,9 @@ from gametheory.explain.pages.table_sizes import SEARCH_LIMIT, affordable_table
 from gametheory.proof.store import stored_verdict
 from gametheory.proof.theorem import Report
 from gametheory.proof.verdict import Verdict
-from gametheory.rules.combine import Misere
 from gametheory.rules.game import Game, Position, normal_form
-from gametheory.rules.heap_game import HeapGame, takes_of
+from gametheory.rules.heap_game import takes_of
+from gametheory.rules.kind import kind_of
 from gametheory.support.limits import limits
 from gametheory.support.numerals import shorten
 from gametheory.values.table import Table
@@ -52,13 +52,13 @@ class Study:
         self.game = game
         self.folder = folder
         self._links = links
-        self.misere = isinstance(game, Misere)
+        self.misere = kind_of(game).misere
         self.provable = normal_form(game) is not None
         self.prose = prose_of(game)
         self.small = small_positions(game)
         self.axes = table_axes(game)
         self.of_heaps = game.heaps is not None or is_heap_game(game)
-        self.splits = isinstance(game, HeapGame)
+        self.splits = is_heap_game(game) and not self.misere
         self.drawn = self.small is not None and game.diagram(self.small.top) is not None
 
     @cached_property

@@ -3,9 +3,9 @@
 from itertools import islice
 
 from gametheory.errors import TooLargeError
-from gametheory.rules.combine import Misere
 from gametheory.rules.game import Game, normal_form
-from gametheory.rules.heap_game import HeapGame, takes_of
+from gametheory.rules.heap_game import takes_of
+from gametheory.rules.kind import kind_of
 from gametheory.support.limits import limits
 from gametheory.values.table import Table, grundy_table
 
@@ -31,9 +31,9 @@ def affordable_table(game: Game, axes: int) -> Table | None:
 
 def affordable_sides(game: Game, axes: int) -> list[int]:
     """The sides worth trying for a table, largest first."""
-    if game.heaps is None and not isinstance(game, HeapGame):
+    if game.heaps is None and not (kind_of(game).loose_heaps and not kind_of(game).misere):
         sides = _BOARD_SIDES.get(axes, (3, 2) if 0 < axes <= MAX_AXES else ())
-        return list(sides[isinstance(game, Misere) :])  # misère values do not split into parts
+        return list(sides[kind_of(game).misere :])  # misère values do not split into parts
     rules = normal_form(game)
     compiled = (rules is not None and rules.only_takes) or takes_of(game) is not None
     budget = _MOVES_COMPILED if compiled else _MOVES_IN_PYTHON

@@ -24,10 +24,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gametheory.rules.cases import Case
-from gametheory.rules.combine import Misere, normal_play
 from gametheory.rules.game import Game, normal_form
 from gametheory.rules.heap_game import takes_of
 from gametheory.rules.inequalities import Loops, subtract, unit
+from gametheory.rules.kind import kind_of
 
 
 @dataclass(frozen=True)
@@ -62,12 +62,12 @@ def reach_of(game: Game) -> Reach | None:
             return None
         taken = max((reach.taken for reach in known), default=1)
         return Reach(taken, settled=max((reach.settled for reach in known), default=0))
-    takes = takes_of(normal_play(game))
+    takes = takes_of(kind_of(game).base)
     if takes is None or any(take.largest is None for take in takes):
         return None
     pieces = max([1, *(take.leave[-1] for take in takes)])
     unequal = any(take.unequal for take in takes)
-    if (unequal and pieces > 2) or (isinstance(game, Misere) and pieces > 1):
+    if (unequal and pieces > 2) or (kind_of(game).misere and pieces > 1):
         return None
     return Reach(max((take.largest or 0 for take in takes), default=1), pieces, unequal)
 

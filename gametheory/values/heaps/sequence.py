@@ -7,9 +7,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gametheory.errors import GameError
-from gametheory.rules.combine import Misere, normal_play
 from gametheory.rules.game import Game
 from gametheory.rules.heap_game import HeapGame, pieces_of, takes_of
+from gametheory.rules.kind import kind_of
 from gametheory.rules.take import Take
 from gametheory.support.limits import position_limit, require_memory, too_many_positions
 from gametheory.support.progress import progress
@@ -26,9 +26,10 @@ _OPTIONS_PER_HEAP = 10  # what a heap costs in Python before its first option
 
 def has_heap_values(game: Game) -> bool:
     """Whether `heap_values` serves the game. Misère values do not XOR, so that excludes splits."""
-    if not isinstance(game, Misere):
-        return isinstance(game, HeapGame)
-    takes = takes_of(game.game)
+    kind = kind_of(game)
+    if kind.base is game:
+        return kind.loose_heaps
+    takes = takes_of(kind.base) if kind.misere else None
     return takes is not None and all(take.leave[-1] < 2 for take in takes)
 
 
@@ -51,10 +52,10 @@ class HeapSequence:
     """
 
     def __init__(self, game: Game, effort: float = inf) -> None:
-        inner = normal_play(game)
+        inner = kind_of(game).base
         if not (isinstance(inner, HeapGame) and has_heap_values(game)):
             raise GameError(f"the values of {game} do not follow from single heaps; use solve")
-        self._game, self._misere = inner, isinstance(game, Misere)
+        self._game, self._misere = inner, kind_of(game).misere
         takes = takes_of(inner)
         self._compilable = takes is not None and all(take.leave[-1] <= 2 for take in takes)
         self._takes: Sequence[Take] = takes or ()

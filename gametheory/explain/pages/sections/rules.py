@@ -6,9 +6,9 @@ from gametheory.explain.pages.markup import Section, render
 from gametheory.explain.pages.pictures import frame_for, picture
 from gametheory.explain.pages.small_positions import Cell, SmallPositions, has_no_empty_heap
 from gametheory.explain.pages.study import Study
-from gametheory.rules.combine import normal_play
 from gametheory.rules.game import Game, Position, normal_form
 from gametheory.rules.heap_game import takes_of
+from gametheory.rules.kind import kind_of
 from gametheory.rules.normal_form import Rules
 from gametheory.rules.wording import condition_in_words, listing, move_in_words, ordinal
 
@@ -45,7 +45,7 @@ def _moves_in_words(game: Game) -> list[tuple[str | None, str]]:
     """Each listed move, after its name if it has one."""
     if rules := normal_form(game):
         return [(move._name, move_in_words(move)) for move in rules.moves]
-    return [(None, str(take)) for take in takes_of(normal_play(game)) or ()]
+    return [(None, str(take)) for take in takes_of(kind_of(game).base) or ()]
 
 
 def _moves_on_board(small: SmallPositions, rules: Rules | None) -> dict[str, object]:

@@ -1,0 +1,75 @@
+"""Ways of play: the same moves, with another rule for how a game ends."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import wraps
+from typing import Any, ClassVar
+
+from gametheory.errors import RuleError
+from gametheory.rules.domain import accept_position
+from gametheory.rules.game import (
+    HOOKS,
+    NORMAL_PLAY_HOOKS,
+    Game,
+    Position,
+    normal_form,
+    require_game,
+)
+from gametheory.rules.kind import Kind, kind_of
+from gametheory.rules.normal_form import Rules
+
+
+@dataclass(frozen=True)
+class Play(Game):
+    """Answers every hook as `game` does, apart from those that speak of normal play."""
+
+    game: Game
+    _ADJECTIVE: ClassVar[str]
+
+    def __post_init__(self) -> None:
+        if kind_of(require_game(self.game)).base is not self.game:
+            raise RuleError(f"{self.game} has its way of play already; ask for only one, once")
+
+    def with_heaps(self, count: int) -> Game:
+        return self._of(self.game.with_heaps(count))
+
+    def __str__(self) -> str:
+        game = f"({self.game})" if kind_of(self).summands else self.game
+        return f"{self._ADJECTIVE} {game}"
+
+    def _accept(self, position: object) -> tuple[Game, Position]:
+        inner, accepted = accept_position(self.game, position)
+        return self._of(inner), accepted
+
+    def _of(self, game: Game) -> Game:
+        """This way of play, for another game."""
+        return self if game is self.game else replace(self, game=game)
+
+
+def _forwarded(name: str) -> property | Callable[..., Any]:
+    if not callable(hook := getattr(Game, name)):
+        return property(lambda play: getattr(play.game, name))
+    return wraps(hook)(lambda play, *args, **kwargs: getattr(play.game, name)(*args, **kwargs))
+
+
+for _name in HOOKS - NORMAL_PLAY_HOOKS - vars(Play).keys():
+    setattr(Play, _name, _forwarded(_name))
+
+
+@dataclass(frozen=True)
+class Misere(Play):
+    """A game in misère play: a player with no move wins.
+
+    Its value is 1 where there is no move and the mex of the options elsewhere, so 0 still
+    marks the P-positions. Such values do not XOR, so the game's `parts`, closed form and
+    claim are left behind.
+    """
+
+    _ADJECTIVE = "Misère"
+
+    def _kind(self) -> Kind:
+        return replace(kind_of(self.game), misere=True)
+
+    def _rules(self) -> Rules | None:
+        rules = normal_form(self.game)
+        return rules and rules.in_misere_play
