@@ -71,10 +71,11 @@ def main(arguments: list[str] | None = None) -> NoReturn:
     sys.set_int_max_str_digits(0)  # input is held to its own limit on digits
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="replace")
+            stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="replace")
+    arguments = sys.argv[1:] if arguments is None else arguments
     shown = progress.wanted.set(True)
     try:
-        status = gametheory.main(arguments, "gametheory", standalone_mode=False)
+        status = gametheory.main(arguments, "gametheory", standalone_mode=False, obj=arguments)
     except click.exceptions.NoArgsIsHelpError as error:
         click.echo(error.format_message())
         status = 0

@@ -6,10 +6,14 @@ bad input.
 """
 
 import json
+import os
 import re
+import sys
 from collections.abc import Callable, Mapping
+from contextlib import redirect_stdout
 from decimal import Decimal
-from itertools import groupby
+from functools import partial
+from itertools import combinations, groupby
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -17,7 +21,7 @@ import click
 
 from gametheory.errors import GameError
 from gametheory.support.files import require_writable
-from gametheory.support.limits import DEFAULT_POSITIONS, limits
+from gametheory.support.limits import DEFAULT_DAYS, DEFAULT_POSITIONS, limits
 from gametheory.support.numerals import read_integer, shorten
 
 if TYPE_CHECKING:
@@ -31,10 +35,22 @@ TAKES_NUMBERS = {"ignore_unknown_options": True}
 start_argument = click.argument(
     "arguments", nargs=-1, required=True, metavar="GAME POSITION [+ GAME POSITION]..."
 )
-json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
 
 
-class WholeNumber(click.ParamType[int]):
+def reserve_stdout(context: click.Context, _option: click.Parameter, wanted: bool) -> bool:
+    """For a flag whose output a program reads: all but `report` then prints on stderr."""
+    if wanted:
+        context.meta.setdefault("stdout", sys.stdout)
+        context.with_resource(redirect_stdout(sys.stderr))
+    return wanted
+
+
+json_option = click.option(
+    "--json", "as_json", is_flag=True, callback=reserve_stdout, help="Print one JSON object."
+)
+
+
+class WholeNumber(click.ParamType):  # type: ignore[type-arg]  # generic from Click 8.4 on
     """A whole number, also as 10^6, with a least value."""
 
     name = "integer"
@@ -54,8 +70,8 @@ class WholeNumber(click.ParamType[int]):
         return number
 
 
-class OutputFile(click.ParamType[Path]):
-    """A file that can be written, with one of the given endings if there are any."""
+class OutputFile(click.ParamType):  # type: ignore[type-arg]
+    """A file that can be written and is no input, with one of the given endings, if any."""
 
     name = "file"
 
@@ -67,32 +83,51 @@ class OutputFile(click.ParamType[Path]):
         if self._endings and path.suffix.lower() not in self._endings:
             raise GameError(f"cannot write {path}; end the name with {', '.join(self._endings)}")
         require_writable(path)
+        if path.is_file() and (path.resolve().suffix.lower() == ".py" or _is_input(path, ctx)):
+            raise GameError(f"cannot write {path}: it is code or an input; choose a new name")
         return path
 
 
+def _is_input(path: Path, context: click.Context | None) -> bool:
+    """Whether the command line names the file twice, perhaps as in `misere:FILE:2`."""
+    from gametheory.rules.registry import game_names
+
+    def names_it(word: str) -> bool:
+        cuts = [-1, *(mark.start() for mark in re.finditer("[:+=]", word)), len(word)]
+        parts = {word[start + 1 : end].strip() for start, end in combinations(cuts, 2)}
+        files = filter(os.path.isfile, map(os.path.expanduser, parts - set(game_names())))
+        return any(map(path.samefile, files))
+
+    return sum(map(names_it, context.obj[1:] if context and context.obj else [])) > 1
+
+
 def limit_options(command: _Command) -> _Command:
-    """Add `--max-memory` and `--max-positions`, which hold for the whole command."""
+    """Add `--max-memory`, `--max-positions` and `--max-days`, which hold for the whole command."""
 
-    def set_memory(context: click.Context, _option: click.Parameter, text: str | None) -> None:
-        context.with_resource(limits(memory=None if text is None else _read_bytes(text)))
+    def set_limit(context: click.Context, option: click.Parameter, given: Any) -> None:
+        setting: Any = _read_bytes(given) if isinstance(given, str) else given
+        context.with_resource(limits(**{str(option.name).removeprefix("max_"): setting}))
 
-    def set_positions(context: click.Context, _option: click.Parameter, most: int | None) -> None:
-        context.with_resource(limits(positions=most))
-
-    command = click.option(
-        "--max-positions",
-        type=WholeNumber(1),
-        callback=set_positions,
-        expose_value=False,
-        help=f"Positions that a search may hold at once.  [default: {DEFAULT_POSITIONS}]",
-    )(command)
-    return click.option(
-        "--max-memory",
-        metavar="SIZE",
-        callback=set_memory,
-        expose_value=False,
-        help="Memory to allow, such as 8GB.  [default: 80% of what is free]",
-    )(command)
+    limit = partial(click.option, callback=set_limit, expose_value=False)
+    for option in (
+        limit(
+            "--max-days",
+            type=WholeNumber(1),
+            help=f"Refuse work that is estimated to take longer.  [default: {DEFAULT_DAYS}]",
+        ),
+        limit(
+            "--max-positions",
+            type=WholeNumber(1),
+            help=f"Positions that a search may hold at once.  [default: {DEFAULT_POSITIONS}]",
+        ),
+        limit(
+            "--max-memory",
+            metavar="SIZE",
+            help="Memory to allow, such as 8GB.  [default: 80% of what is free]",
+        ),
+    ):
+        command = option(command)
+    return command
 
 
 def words(arguments: tuple[str, ...] | list[str]) -> str:
@@ -137,7 +172,8 @@ def start_of(parts: list[tuple["Game", str]]) -> tuple["Game", "Position"]:
 
 def report(as_json: bool, data: Mapping[str, object], text: object) -> None:
     """Print the JSON object or the text, whichever was asked for."""
-    click.echo(json.dumps(data) if as_json else str(text))
+    stdout = click.get_current_context().meta.get("stdout")
+    click.echo(json.dumps(data) if as_json else str(text), stdout)
 
 
 def _read_bytes(text: str) -> int:

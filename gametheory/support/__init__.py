@@ -1,1 +1,1 @@
-"""Plumbing that every layer shares: files, limits, numerals and progress."""
+"""Plumbing that every layer shares: files, limits, numerals, progress and workers."""

@@ -10,6 +10,10 @@ from pathlib import Path
 from gametheory.errors import GameError
 
 
+class _LockedError(GameError, OSError):
+    """Whoever shrugs off a failed write to a cache catches this too."""
+
+
 def cache_folder(name: str) -> Path:
     """A folder, perhaps not made yet, for results that can be computed again."""
     from platformdirs import user_cache_path
@@ -29,15 +33,31 @@ def require_writable(path: Path) -> None:
 
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
-    """Yield a scratch path that replaces `path` only if the block finishes."""
+    """Yield a scratch path that replaces `path` only if the block finishes.
+
+    If another program has locked `path`, the result is kept beside it, and the error says where.
+    """
     require_writable(path)
-    path = path.resolve()
-    scratch = path.with_name(f".{secrets.token_hex(6)}.partial{path.suffix}")
+    target, mark = path.resolve(), secrets.token_hex(4)
+    scratch = target.with_name(f".{mark}.partial{target.suffix}")
     try:
         yield scratch
-        if path.exists():
-            shutil.copymode(path, scratch)
-        scratch.replace(path)
+        with scratch.open("rb+") as file:
+            os.fsync(file)  # or a power cut could leave an empty file under the old name
+        if target.exists():
+            shutil.copymode(target, scratch)
+        try:
+            scratch.replace(target)
+        except OSError as error:
+            kept = scratch.rename(target.with_stem(f"{target.stem}-{mark}"))
+            raise _LockedError(
+                f"cannot replace {path} ({error.strerror}); the result is in {kept}, so close "
+                "the program that has the old file open, and rename it"
+            ) from error
+    except OSError as error:
+        if error.errno and error.filename in (None, scratch, str(scratch)):
+            error.filename = str(path)
+        raise
     finally:
         scratch.unlink(missing_ok=True)
 

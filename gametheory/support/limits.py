@@ -1,46 +1,60 @@
-"""How much memory and how many positions one job may use."""
+"""How much memory, how many positions and how much time one job may use."""
 
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from decimal import Decimal
+from typing import Any
 
 from gametheory.errors import GameError, TooLargeError
+from gametheory.support.machine import free_memory, most_memory
 
 DEFAULT_POSITIONS = 2_000_000
+DEFAULT_DAYS = 30
 _ALWAYS_AFFORDABLE = 1 << 26
 
-_memory: ContextVar[int | None] = ContextVar("memory", default=None)
-_positions: ContextVar[int] = ContextVar("positions", default=DEFAULT_POSITIONS)
+_set: ContextVar[dict[str, Any]] = ContextVar("limits")
 
 
 @contextmanager
-def limits(*, memory: int | None = None, positions: int | None = None) -> Iterator[None]:
+def limits(
+    *, memory: int | None = None, positions: int | None = None, days: float | None = None
+) -> Iterator[None]:
     """Set the limits for the work inside a `with` block.
 
     Args:
-        memory: Bytes that one job may take. The default is 80% of the free memory.
+        memory: Bytes that one job may take. The default is 80% of the free memory, within any
+            cap that `ulimit -v` or a container sets.
         positions: Positions that one search or graph may hold. The default is 2,000,000.
+        days: Work that is estimated to take longer is refused at once. The default is 30.
     """
-    if any(limit is not None and limit < 1 for limit in (memory, positions)):
+    offered = {"memory": memory, "positions": positions, "days": days}
+    given = {name: limit for name, limit in offered.items() if limit is not None}
+    if not all(limit > 0 for limit in given.values()):
         raise GameError("a limit must be a positive number")
-    outer_memory = _memory.set(memory or _memory.get())
-    outer_positions = _positions.set(positions or _positions.get())
+    outer = _set.set(current_limits() | given)
     try:
         yield
     finally:
-        _memory.reset(outer_memory)
-        _positions.reset(outer_positions)
+        _set.reset(outer)
+
+
+def current_limits() -> dict[str, Any]:
+    """The arguments of `limits` that would set the present limits in another thread or process."""
+    return _set.get({})
 
 
 def position_limit() -> int:
-    return _positions.get()
+    return int(min(current_limits().get("positions", DEFAULT_POSITIONS), sys.maxsize))
 
 
 def memory_limit() -> int:
-    import psutil
+    return int(min(current_limits().get("memory") or free_memory() * 4 // 5, sys.maxsize))
 
-    return _memory.get() or psutil.virtual_memory().available * 4 // 5
+
+def day_limit() -> float:
+    return float(min(current_limits().get("days", DEFAULT_DAYS), sys.float_info.max))
 
 
 def show_bytes(count: int) -> str:
@@ -48,15 +62,22 @@ def show_bytes(count: int) -> str:
     return f"{Decimal(count).scaleb(-3 * power):.3g} {'kMGT'[power - 1]}B"
 
 
-def require_memory(needed: int, job: str) -> None:
+def require_memory(needed: int, job: str, fix: str = "ask for less") -> None:
     """Refuse `job`, a noun phrase, if its estimated bytes are past the limit."""
-    if _memory.get() is None and needed < _ALWAYS_AFFORDABLE:
+    if "memory" not in current_limits() and needed < _ALWAYS_AFFORDABLE:
         return
-    if needed > (limit := memory_limit()):
-        raise TooLargeError(
-            f"{job} needs about {show_bytes(needed)}, and the limit is {show_bytes(limit)}; "
-            "ask for less, or raise it with --max-memory (in Python, gametheory.limits)"
-        )
+    if needed > memory_limit():
+        raise too_much_memory(needed, f"{job} needs about {show_bytes(needed)}", fix)
+
+
+def too_much_memory(needed: int, problem: str, fix: str = "ask for less") -> TooLargeError:
+    """The refusal, which advises a higher limit only if the machine could supply `needed`."""
+    if needed > (most := most_memory()):
+        return TooLargeError(f"{problem}, and at most {show_bytes(most)} can be had here; {fix}")
+    return TooLargeError(
+        f"{problem}, and the limit is {show_bytes(memory_limit())}; "
+        f"{fix}, or raise it with --max-memory (in Python, gametheory.limits)"
+    )
 
 
 def too_many_positions(job: str) -> TooLargeError:
@@ -74,15 +95,16 @@ class MemoryWatch:
 
         self._job = job
         self._process = psutil.Process()
-        self._limit = memory_limit()
+        self._limit, self._most = memory_limit(), most_memory()
         self._start = self._process.memory_info().rss
 
     def check(self) -> float:
         """Stop the job if it has outgrown the limit; otherwise give the share of it in use."""
         used: int = self._process.memory_info().rss - self._start
         if used > self._limit:
+            higher = "raise it with --max-memory (in Python, gametheory.limits)"
             raise TooLargeError(
                 f"{self._job} outgrew the limit of {show_bytes(self._limit)}; check that play "
-                "always ends, or raise it with --max-memory (in Python, gametheory.limits)"
+                f"always ends, or {higher if used < self._most else 'ask for less'}"
             )
         return used / self._limit

@@ -3,10 +3,12 @@
 Conversions go through `Decimal`, because `int` and `str` stop at 4,300 digits.
 """
 
+import operator
 import re
 import unicodedata
 from decimal import Decimal
 from functools import cache
+from typing import Any
 
 from gametheory.errors import GameError, TooLargeError
 
@@ -48,6 +50,19 @@ def read_integer(text: str) -> int:
             term = require_size(term * _read_factor(factor))
         total += -term if sign == "-" else term
     return require_size(total)
+
+
+def whole_number(value: Any, name: str, least: int = 0, most: int | None = None) -> int:
+    """The argument `name` as an `int`. NumPy's and SymPy's integers count; `True` does not."""
+    try:
+        number = None if isinstance(value, bool) else operator.index(value)
+    except TypeError:
+        number = None
+    if number is None or number < least or (most is not None and number > most):
+        given = repr(value) if number is None else digits(number)
+        span = f"{least:,} up" if most is None else f"{least:,} to {most:,}"
+        raise GameError(f"{name} cannot be {shorten(given)}; give a whole number from {span}")
+    return require_size(number)
 
 
 def require_size(number: int) -> int:
