@@ -1,17 +1,16 @@
 """`gametheory survey`."""
 
 import logging
-import os
 from collections.abc import Iterator
 from concurrent.futures import Executor
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
-from typing import Literal
+from typing import Any
 
 import click
 
 from gametheory.cli.period import up_to_option
-from gametheory.cli.shared import OutputFile, WholeNumber, json_option, report
+from gametheory.cli.shared import OutputFile, WholeNumber, json_option, limit_options, report
 from gametheory.errors import GameError
 from gametheory.support.numerals import shorten
 
@@ -29,8 +28,9 @@ _SECONDS_TO_CONNECT = 10
 )
 @click.option(
     "--task",
-    type=click.Choice(["period", "discover"], case_sensitive=False),
-    help="What to run.  [default: discover for several heaps, else period]",
+    type=str.lower,
+    metavar="NAME",
+    help="The command to run.  [default: discover for several heaps, else period]",
 )
 @up_to_option
 @click.option("--value", type=WholeNumber(), default=0, metavar="G", help="The value to discover.")
@@ -38,24 +38,21 @@ _SECONDS_TO_CONNECT = 10
     "--time-limit",
     type=click.FloatRange(0, min_open=True),
     metavar="SECONDS",
-    help="How long discover may take on each game.",
+    help="How long each game may take.",
 )
 @click.option("--jobs", type=WholeNumber(1), help="Local processes.  [default: one per core]")
 @click.option("--scheduler", metavar="ADDRESS", help="Run on this Dask cluster.")
 @json_option
+@limit_options
 @click.pass_context
 def command(
     context: click.Context,
     games: tuple[str, ...],
     out: Path,
     listed: Path | None,
-    task: Literal["period", "discover"] | None,
-    up_to: int | None,
-    value: int,
-    time_limit: float | None,
-    jobs: int | None,
     scheduler: str | None,
     as_json: bool,
+    **options: Any,
 ) -> None:
     """Run period or discover on a family of games.
 
@@ -64,44 +61,33 @@ def command(
 
     \b
     Examples:
-      gametheory survey 'octal:0.{0..7}{0..7}{0..7}' --out octal.csv
-      gametheory survey 'wythoff+Move({1..4},{1..4})' --out wythoff.csv
+      gametheory survey "octal:0.{0..7}{0..7}{0..7}" --out octal.csv
+      gametheory survey "wythoff+Move({1..4},{1..4})" --out wythoff.csv
     """
     from gametheory.analysis.survey.family import members, read_list
     from gametheory.analysis.survey.file import FAILED
     from gametheory.analysis.survey.run import survey
-    from gametheory.analysis.survey.workers import LocalProcesses
 
-    if jobs is not None and scheduler is not None:
+    if options["jobs"] is not None and scheduler is not None:
         raise GameError("--jobs is for local processes, and a cluster has its own; drop one")
     names = list(members([*games, *(read_list(listed) if listed else ())]))
-    local = scheduler is None
-    with LocalProcesses(jobs or os.cpu_count() or 1) if local else _cluster(scheduler) as executor:
-        done = survey(
-            names,
-            out,
-            task=task,
-            executor=executor,
-            up_to=up_to,
-            value=value,
-            time_limit=time_limit,
-        )
-    data = {"task": done.task, "counts": done.counts, "resumed": done.resumed, "rows": done.rows}
-    report(as_json, data, done)
+    with nullcontext() if scheduler is None else _cluster(scheduler.strip()) as executor:
+        done = survey(names, out, executor=executor, **options)
+    report(as_json, done.as_data(), done)
     if FAILED in done.counts:
         context.exit(1)
 
 
 @contextmanager
-def _cluster(address: str | None) -> Iterator[Executor]:
+def _cluster(address: str) -> Iterator[Executor]:
     try:
         from distributed import Client
     except ImportError:
         raise GameError(
             "--scheduler needs Dask; install the cluster extra, or run "
-            "pip install 'dask[distributed]'"
+            'pip install "dask[distributed]"'
         ) from None
-    if not (address := (address or "").strip()):  # Dask would start a cluster of its own
+    if not address:  # Dask would start a cluster of its own
         raise GameError("--scheduler is empty; give an address such as tcp://HOST:8786")
     logging.getLogger("distributed.client").setLevel(logging.CRITICAL)  # we report its failures
     try:

@@ -1,5 +1,6 @@
 """The cores and the memory that this process may use, which can be less than the machine has."""
 
+import os
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
@@ -8,7 +9,9 @@ _GROUPS, _MEMBERSHIP = Path("/sys/fs/cgroup"), Path("/proc/self/cgroup")
 
 
 def core_count() -> int:
-    """The cores that the affinity mask and any container allow."""
+    """The cores that the affinity mask and any container allow, or NUMBA_NUM_THREADS."""
+    if (chosen := os.environ.get("NUMBA_NUM_THREADS", "").strip()).isdecimal():
+        return max(1, int(chosen))
     from loky import cpu_count
 
     return int(cpu_count())

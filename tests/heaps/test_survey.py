@@ -12,7 +12,7 @@ from multiprocessing import get_context
 import psutil
 import pytest
 
-from gametheory import GameError, Misere, Move, Take, VectorGame, load_game, survey
+from gametheory import GameError, Misere, Move, Take, VectorGame, limits, load_game, survey
 from gametheory.analysis.survey.family import load_member, members
 from gametheory.rules.game import normal_form
 from support.random_takes import game_of
@@ -46,10 +46,10 @@ class Inline(Executor):
     def __init__(self):
         self.ran = []
 
-    def submit(self, function, /, *arguments):
-        self.ran.append(arguments[1])
+    def submit(self, job):
+        self.ran.append(job.args[-2])
         future = Future()
-        future.set_result(function(*arguments))
+        future.set_result(job())
         return future
 
 
@@ -281,7 +281,74 @@ def test_a_game_that_kills_its_worker_costs_one_row(out):
     with ProcessPoolExecutor(1, get_context("spawn")) as pool:
         done = survey(family, out, up_to=9, executor=pool)
     assert statuses(done) == ["unknown", "error", "unknown", "unknown"]
-    assert "died twice, with status 7" in done.rows[1]["reason"]
+    assert "died twice" in done.rows[1]["reason"]
+
+
+def test_a_game_that_hangs_costs_one_row(cli, out):
+    family = troubled(out, "print('noise'); time.sleep(1000)").replace("{2..5}", "{3..4}")
+    done = cli("survey", [family], "--up-to 9 --time-limit 4 --jobs 1 --json --out", out)
+    assert (done.status, done.json["counts"]) == (1, {"error": 1, "unknown": 1})
+    assert "stopped after 4 s" in done.json["rows"][0]["reason"]
+
+
+@pytest.mark.parametrize("executor", [None, ThreadPoolExecutor(1)], ids=["default", "threads"])
+def test_limits_hold_in_the_workers(out, executor):
+    with limits(memory=1000):
+        done = survey("kayles", out, up_to=10**6, executor=executor)
+    assert "1.00 kB" in done.rows[0]["reason"]
+
+
+def test_a_script_needs_no_guard_and_may_define_its_games(out):
+    (script := out.with_name("script.py")).write_text(
+        "from gametheory import HeapGame, Take, survey\n"
+        "class Mine(HeapGame): moves = (Take({1, 2}),)\n"
+        "print(survey([Mine()], 'results.csv').rows[0]['period'])\n"
+    )
+    done = subprocess.run([sys.executable, script], cwd=out.parent, capture_output=True, text=True)
+    assert (done.stdout, done.stderr) == ("3\n", "")
+
+
+def test_a_second_survey_on_one_file_is_refused(out):
+    class Meddling(Inline):
+        def submit(self, job):
+            with pytest.raises(GameError, match="another survey is writing"):
+                run("octal:0.07", out)
+            return super().submit(job)
+
+    assert statuses(survey("kayles", out, executor=Meddling())) == ["proved"]
+    assert list(out.parent.iterdir()) == [out]
+
+
+def test_a_worker_with_another_version_of_the_file_gives_no_finding(out):
+    class Elsewhere(Inline):
+        def submit(self, job):
+            troubled(out, "return []")
+            return super().submit(job)
+
+    done = survey(troubled(out, "pass"), out, up_to=9, executor=Elsewhere())
+    assert statuses(done) == ["error"] * 4
+    assert "another version" in done.rows[0]["reason"]
+
+
+def test_rows_found_while_a_spreadsheet_locks_the_file_are_kept(out, monkeypatch):
+    def refusing(method):
+        def guarded(*arguments, **options):
+            if out in arguments:
+                raise PermissionError(13, "Permission denied")
+            return method(*arguments, **options)
+
+        return guarded
+
+    class Locking(Inline):
+        def submit(self, job):
+            for name in ("open", "replace"):
+                monkeypatch.setattr(type(out), name, refusing(getattr(type(out), name)))
+            return super().submit(job)
+
+    with pytest.raises(GameError, match="the result is in"):
+        survey(FAMILY, out, executor=Locking())
+    (kept,) = out.parent.glob("results-*.csv")
+    assert [int(row["period"]) for row in cells(kept)] == PERIODS
 
 
 def test_an_executor_that_has_stopped(out):
@@ -316,13 +383,13 @@ def has_ended(process):
         return True
 
 
-def test_a_dask_cluster_whose_worker_is_killed_midway(cli, out):
+def test_a_dask_cluster_survives_a_lost_worker_and_a_crashing_game(cli, out):
     from distributed import LocalCluster
 
-    family = troubled(out, WAIT_ONCE)
+    family = troubled(out, f"{WAIT_ONCE}; os._exit(7)")
     cluster = LocalCluster(
-        n_workers=2,
-        threads_per_worker=1,
+        n_workers=1,
+        threads_per_worker=2,
         host="127.0.0.1",
         dashboard_address=None,
         scheduler_kwargs={"dashboard_address": "127.0.0.1:0", "dashboard": False},
@@ -330,11 +397,12 @@ def test_a_dask_cluster_whose_worker_is_killed_midway(cli, out):
         silence_logs=60,
     )
     with cluster, ThreadPoolExecutor(1) as threads:
-        killed = threads.submit(lambda: waiting_worker(out).kill())
+        killed = threads.submit(lambda: waiting_worker(out).parent().kill())
         arguments = ["--scheduler", cluster.scheduler_address, "--out", str(out)]
         done = cli("survey", [family], "--up-to 9 --json", arguments)
         killed.result()
-    assert (done.status, done.json["counts"]) == (0, {"unknown": 4})
+    assert (done.status, done.json["counts"]) == (1, {"error": 1, "unknown": 3})
+    assert "died twice" in done.json["rows"][1]["reason"]
     assert len(cells(out)) == 4
 
 

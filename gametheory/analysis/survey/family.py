@@ -34,7 +34,7 @@ def members(games: Member | Iterable[Member]) -> dict[str, Member]:
         if len(found) > MAX_GAMES:
             raise _too_many()
     if not found:
-        raise GameError("the survey has no games; name some, as in 'octal:0.{0..7}{0..7}'")
+        raise GameError('the survey has no games; name some, as in "octal:0.{0..7}{0..7}"')
     return found
 
 

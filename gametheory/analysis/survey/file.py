@@ -9,8 +9,11 @@ import csv
 import io
 import os
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from pathlib import Path
+
+from filelock import FileLock, Timeout
 
 from gametheory.errors import GameError
 from gametheory.support.files import replacing
@@ -24,6 +27,31 @@ FAILED = "error"
 _STATUSES = ("proved", "refuted", "unknown", FAILED)
 _WHOLE_NUMBER = re.compile(r"([0-9]{1,18})(?:[.,]00?)?")  # pandas saves 12 as 12.0
 _TEXT_COLUMNS = ("game", "status", "description", "reason", "survey")
+
+
+@contextmanager
+def results_file(
+    path: Path, findings: Sequence[str], stamps: Mapping[str, str]
+) -> Iterator["ResultsFile"]:
+    """The file with its finished rows only, closed to other surveys, and in order at the end."""
+    target = path.resolve()
+    lock = FileLock(marker := target.with_name(f".{target.name}.lock"))
+    try:
+        lock.acquire(blocking=False)
+    except Timeout:
+        raise GameError(
+            f"another survey is writing {path}; wait, or write to another file"
+        ) from None
+    try:
+        results = ResultsFile(path, findings, stamps)
+        results.rows = {name: row for name, row in results.rows.items() if row["status"] != FAILED}
+        results.rewrite()
+        yield results
+        results.rewrite()
+    finally:
+        with suppress(OSError):  # Windows deletes it on release
+            marker.unlink()
+        lock.release()
 
 
 class ResultsFile:
@@ -56,10 +84,11 @@ class ResultsFile:
             self._write(scratch, [[*self._own, *self._added], *rows])
 
     def append(self, name: str, findings: Row) -> None:
-        """Add a row, which is on the disk when this returns."""
+        """Add a row, which is on the disk when this returns, unless the file is locked."""
         found = {column: findings.get(column) for column in self._own[1:-1]}
         self.rows[name] = {"game": name, **found}
-        self._write(self._path, [self._cells(self.rows[name])])
+        with suppress(PermissionError):  # the last rewrite saves it, here or beside the file
+            self._write(self._path, [self._cells(self.rows[name])])
 
     def _write(self, path: Path, records: Iterable[Sequence[str]]) -> None:
         with path.open("a", encoding="utf-8", errors="replace", newline="") as file:

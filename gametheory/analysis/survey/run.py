@@ -1,24 +1,26 @@
 """`survey`: `period` or `discover` over a family of games, with one row of a file for each."""
 
-import os
 from collections import Counter
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Generator, Iterable, Mapping
 from concurrent.futures import Executor, Future
 from concurrent.futures.process import BrokenProcessPool
+from contextlib import closing, suppress
 from dataclasses import dataclass, field
+from functools import partial
 from html import escape
 from pathlib import Path
 from queue import SimpleQueue
-from typing import Literal
 
 from gametheory.analysis.survey.family import Member, load_member, members
-from gametheory.analysis.survey.file import FAILED, ResultsFile, Row
+from gametheory.analysis.survey.file import FAILED, Row, results_file
 from gametheory.analysis.survey.task import Task, examine, failure
-from gametheory.analysis.survey.workers import LocalProcesses
 from gametheory.errors import GameError
 from gametheory.rules.game import Game
 from gametheory.support.files import require_writable
+from gametheory.support.limits import current_limits
+from gametheory.support.numerals import whole_number
 from gametheory.support.progress import progress
+from gametheory.support.workers import Workers, run_apart, within
 
 _MAX_IN_FLIGHT = 4096
 _FAILURES_SHOWN = 5
@@ -45,6 +47,10 @@ class Survey:
         """The number of rows of each status: "proved", "unknown" or "error"."""
         return dict(sorted(Counter(str(row["status"]) for row in self.rows).items()))
 
+    def as_data(self) -> dict[str, object]:
+        """What `--json` prints."""
+        return {name: getattr(self, name) for name in ("task", "counts", "resumed", "rows")}
+
     def __str__(self) -> str:
         counts = ", ".join(f"{count} {status}" for status, count in self.counts.items())
         games = f"{len(self.rows)} game{'s' * (len(self.rows) != 1)}"
@@ -66,11 +72,12 @@ def survey(
     games: Member | Iterable[Member],
     out: str | Path,
     *,
-    task: Literal["period", "discover"] | None = None,
+    task: str | None = None,
     executor: Executor | None = None,
     up_to: int | None = None,
     value: int = 0,
     time_limit: float | None = None,
+    jobs: int | None = None,
 ) -> Survey:
     """Run `period` or `discover` on each game, and add its row to a CSV file as it finishes.
 
@@ -81,37 +88,43 @@ def survey(
             may add a fixed move, as in `wythoff+Move({1..3},{0..3})`.
         out: The results file.
         task: By default `discover` if the first game has several heaps, and otherwise `period`.
-        executor: Where the games run. The default is a local process for each core.
+        executor: Where the games run. The default is local processes.
         up_to: For `period`, the last heap to look at.
         value: For `discover`, the Grundy value.
-        time_limit: For `discover`, the seconds that each game may take.
+        time_limit: The seconds that each game may take. Only the default workers and Dask's can
+            stop a game whose own code never returns.
+        jobs: How many local processes to use. The default is one for each core.
     """
     family, path = members(games), Path(out).expanduser()
     require_writable(path)
     several_heaps = (_first_game(family).heaps or 1) > 1
-    job = Task.of(task or ("discover" if several_heaps else "period"), up_to, value, time_limit)
-    results = ResultsFile(path, job.findings, {name: job.stamp(family[name]) for name in family})
-    finished = {name for name, row in results.rows.items() if row["status"] != FAILED}
-    waiting = {name: member for name, member in family.items() if name not in finished}
-    results.rows = {name: results.rows[name] for name in finished}
-    results.rewrite()
-    with progress("survey", len(waiting), "games") as advance:
+    job = Task.of(
+        task or ("discover" if several_heaps else "period"),
+        time_limit,
+        up_to=None if up_to is None else whole_number(up_to, "up_to"),
+        value=whole_number(value, "value") or None,
+    )
+    processes = None if jobs is None else whole_number(jobs, "jobs", 1)
+    stamps = {name: job.stamp(member) for name, member in family.items()}
+    with (
+        results_file(path, job.findings, stamps) as results,
+        progress("survey", len(family) - len(results.rows), "games") as advance,
+    ):
+        resumed = len(results.rows)
 
-        def record(name: str, findings: Row) -> None:
-            results.append(name, findings)
-            del waiting[name]
-            advance(1)
+        def run_on(chosen: Executor) -> None:
+            waiting = ((n, family[n], stamps[n]) for n in family if n not in results.rows)
+            with closing(_finished(chosen, job, waiting)) as rows:
+                for name, findings in rows:
+                    results.append(name, findings)
+                    advance(1)
 
-        try:
-            if executor is not None:
-                _run(executor, job, dict(waiting), record)
-        except BrokenProcessPool:  # one death ends such a pool for good, so use our own
-            pass
-        if waiting:
-            with LocalProcesses(os.cpu_count() or 1) as workers:
-                _run(workers, job, dict(waiting), record)
-    results.rewrite()
-    return Survey(job.name, path, [results.rows[name] for name in family], len(finished))
+        if executor is not None:
+            with suppress(BrokenProcessPool):  # one death ends such a pool for good
+                run_on(executor)
+        with Workers(processes, job.seconds) as workers:
+            run_on(workers)
+    return Survey(job.name, path, [results.rows[name] for name in family], resumed)
 
 
 def _first_game(family: Mapping[str, Member]) -> Game:
@@ -126,41 +139,42 @@ def _first_game(family: Mapping[str, Member]) -> Game:
     raise first_error
 
 
-def _run(
-    executor: Executor,
-    task: Task,
-    family: Mapping[str, Member],
-    record: Callable[[str, Row], None],
-) -> None:
+def _finished(
+    executor: Executor, task: Task, games: Iterable[tuple[str, Member, str]]
+) -> Generator[tuple[str, Row], None, None]:
+    """The name and the findings of each game, as it finishes."""
     running: dict[Future[Row], str] = {}
     done: SimpleQueue[Future[Row]] = SimpleQueue()
 
-    def record_next() -> None:
-        future = done.get()
-        name = running.pop(future)
+    def next_row() -> tuple[str, Row]:
+        name = running.pop(future := done.get())
         if future.cancelled():
             raise _stopped("it cancelled a job")
         if isinstance(error := future.exception(), BrokenProcessPool):
             raise error
-        record(name, future.result() if error is None else failure(error))
+        return name, future.result() if error is None else failure(error)
 
     try:
-        for name, member in family.items():
-            future = _submit(executor, task, member)
+        for name, member, stamp in games:
+            future = _submit(executor, task, member, stamp)
             running[future] = name
             future.add_done_callback(done.put)
             while not done.empty() or len(running) >= _MAX_IN_FLIGHT:
-                record_next()
+                yield next_row()
         while running:
-            record_next()
+            yield next_row()
     finally:
         for future in running:
             future.cancel()
 
 
-def _submit(executor: Executor, task: Task, member: Member) -> Future[Row]:
+def _submit(executor: Executor, task: Task, member: Member, stamp: str) -> Future[Row]:
+    job = partial(within, current_limits(), examine, task, member, stamp)
+    if type(executor).__module__.startswith("distributed."):
+        # Dask cannot stop a job, and it blames a crash on every job that the worker held.
+        job = partial(run_apart, job, task.seconds)
     try:
-        return executor.submit(examine, task, member)
+        return executor.submit(job)
     except BrokenProcessPool:
         raise
     except (RuntimeError, OSError) as error:

@@ -4,8 +4,9 @@ import hashlib
 import re
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
-from gametheory.analysis.period import FINDINGS, accept_up_to, period
+import gametheory
 from gametheory.analysis.survey.family import Member, load_member
 from gametheory.analysis.survey.file import FAILED, FORMAT, Row
 from gametheory.errors import GameError
@@ -16,42 +17,50 @@ from gametheory.rules.kind import kind_of
 from gametheory.rules.take import signature
 from gametheory.support.numerals import digits, shorten
 
+# For each public function that a survey can run: its options, and the attributes of its result
+# that make a row. Files that users have stored depend on both.
+TASKS = {
+    "period": ("up_to", "status preperiod period checked_up_to largest_value largest_at reason"),
+    "discover": ("value time_limit", "status description reason"),
+}
+
+_USUAL_SECONDS = 600
+_SECONDS_OF_GRACE = 60  # enough to compile, for a task that minds its own time limit
 _LONGEST_TEXT = 2000
 _FILE = re.compile(r"(?:mis[eè]re\s*:\s*)?(.+?\.py)\s*(?:[:+]|$)", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
 class Task:
-    """`period` or `discover`, with the options that were given, and no others."""
+    """One of the `TASKS`, with the options that were given, and the seconds a game may take."""
 
     name: str
-    options: dict[str, int | float]
+    options: dict[str, Any]
+    seconds: float | None
 
     @staticmethod
-    def of(name: str, up_to: int | None, value: int, time_limit: float | None) -> "Task":
-        offered: dict[str, dict[str, int | float | None]] = {
-            "period": {"up_to": accept_up_to(up_to)},
-            "discover": {"value": value or None, "time_limit": time_limit and float(time_limit)},
-        }
-        if name not in offered:
-            raise GameError(f"a survey cannot run '{shorten(name)}'; choose period or discover")
-        given = {
-            task: {option: setting for option, setting in options.items() if setting is not None}
-            for task, options in offered.items()
-        }
-        for task, options in given.items():
-            if options and task != name:
+    def of(name: str, time_limit: float | None, **offered: int | None) -> "Task":
+        if name not in TASKS:
+            raise GameError(f"a survey cannot run '{shorten(name)}'; choose {' or '.join(TASKS)}")
+        if time_limit is not None and not time_limit > 0:
+            raise GameError("a time limit must be a positive number of seconds")
+        options: dict[str, Any] = {key: offered[key] for key in offered if offered[key] is not None}
+        for option in options:
+            if name not in (takers := [task for task in TASKS if option in TASKS[task][0].split()]):
                 raise GameError(
-                    f"--{next(iter(options)).replace('_', '-')} is for {task}, and this survey "
-                    f"runs {name}; drop it, or choose --task {task}"
+                    f"--{option.replace('_', '-')} is for {' or '.join(takers)}, and this survey "
+                    f"runs {name}; drop it, or choose --task {takers[0]}"
                 )
-        if value < 0 or (time_limit is not None and not time_limit > 0):
-            raise GameError("a survey's options cannot be negative, nor its time limit 0")
-        return Task(name, given[name])
+        if time_limit is None:  # only a job of a size that the user chose may run without end
+            return Task(name, options, None if "up_to" in options else _USUAL_SECONDS)
+        if "time_limit" not in TASKS[name][0]:
+            return Task(name, options, time_limit)
+        options["time_limit"] = float(time_limit)
+        return Task(name, options, time_limit + _SECONDS_OF_GRACE)
 
     @property
-    def findings(self) -> tuple[str, ...]:
-        return FINDINGS if self.name == "period" else ("status", "description", "reason")
+    def findings(self) -> list[str]:
+        return TASKS[self.name][1].split()
 
     def stamp(self, member: Member) -> str:
         """What a row of this game depends on, with the game's file, or an object's rules."""
@@ -80,20 +89,19 @@ def _digest(content: bytes) -> str:
     return hashlib.sha256(content).hexdigest()[:12]
 
 
-def examine(task: Task, member: Member) -> Row:
+def examine(task: Task, member: Member, stamp: str) -> Row:
     """The findings for one game. Whatever the game does wrong is a finding too."""
     try:
         game = load_member(member)
-        if task.name == "period":
-            found = period(game, **task.options).as_data()  # type: ignore[arg-type]
-        else:
-            from gametheory.proof.discover import discover
-
-            verdict = discover(game, **task.options)  # type: ignore[arg-type]
-            found = {name: getattr(verdict, name) for name in task.findings}
+        if task.stamp(member) != stamp:
+            raise GameError(
+                "the worker has another version of this game than the survey started with; "
+                "give every worker the same files, and run the survey again"
+            )
+        result = getattr(gametheory, task.name)(game, **task.options)
+        return {name: _tidy(getattr(result, name)) for name in task.findings}
     except (Exception, SystemExit) as error:
         return failure(error)
-    return {name: _tidy(finding) for name, finding in found.items()}
 
 
 def failure(error: BaseException) -> Row:

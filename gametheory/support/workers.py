@@ -1,0 +1,116 @@
+"""Worker processes for surveys and sites, where a crash or a hang costs one job.
+
+A loky process neither imports the caller's script again nor needs to import a notebook's classes.
+But one death fails every job in a loky pool, so each process here is a pool of its own.
+"""
+
+import os
+import signal
+import threading
+from collections.abc import Callable
+from concurrent.futures import Future, ThreadPoolExecutor, wait
+from functools import cache, partial
+from multiprocessing import current_process
+from typing import Any, TypeVar
+
+import psutil
+from loky import ProcessPoolExecutor
+from loky.process_executor import TerminatedWorkerError
+
+from gametheory.errors import GameError
+from gametheory.support.limits import current_limits, limits
+from gametheory.support.machine import core_count
+
+_Result = TypeVar("_Result")
+_IDLE = 60  # seconds without a job, after which a process ends
+
+
+class WorkerError(GameError):
+    """A job ran out of time, or its process died and so did the replacement."""
+
+
+class Workers(ThreadPoolExecutor):
+    """Each thread hands its jobs to a process of its own. Shutting down stops running jobs.
+
+    Args:
+        count: How many processes. The default is one for each core.
+        time_limit: The seconds after which a job is stopped.
+    """
+
+    def __init__(self, count: int | None = None, time_limit: float | None = None) -> None:
+        super().__init__(count or core_count())
+        self._time_limit = time_limit and min(time_limit, threading.TIMEOUT_MAX)
+        self._pools: dict[int, Any] = {}
+        self._changing = threading.Lock()
+        self._closed = False
+
+    def submit(self, fn: Callable[..., _Result], /, *args: Any, **kwargs: Any) -> Future[_Result]:
+        """The job runs under the caller's `limits`."""
+        return super().submit(self.run, partial(within, current_limits(), fn, *args, **kwargs))
+
+    def run(self, job: Callable[[], _Result]) -> _Result:
+        """Do the job in the calling thread's process."""
+        for _attempt in range(2):  # the first death may not be this job's fault
+            try:
+                self._start(int).result()  # so that starting a process is not charged to the job
+                if wait([future := self._start(job)], self._time_limit).done:
+                    return future.result()
+            except TerminatedWorkerError:
+                self._stop(threading.get_ident())
+                continue
+            self._stop(threading.get_ident())
+            raise WorkerError(f"it was stopped after {self._time_limit:g} s")
+        raise WorkerError("its process died twice; look for a crash or a lack of memory")
+
+    def shutdown(self, wait: bool = True, *, cancel_futures: bool = True) -> None:
+        super().shutdown(wait=False, cancel_futures=True)
+        with self._changing:
+            self._closed = True
+        for thread in list(self._pools):
+            self._stop(thread)
+        super().shutdown()
+
+    def _start(self, job: Callable[[], _Result]) -> Future[_Result]:
+        with self._changing:
+            if self._closed:
+                raise WorkerError("the workers have stopped")
+            if (thread := threading.get_ident()) not in self._pools:
+                self._pools[thread] = ProcessPoolExecutor(1, timeout=_IDLE, initializer=_prepare)
+            future: Future[_Result] = self._pools[thread].submit(job)
+            return future
+
+    def _stop(self, thread: int) -> None:
+        if pool := self._pools.pop(thread, None):
+            pool.shutdown(kill_workers=True)
+
+
+def run_apart(job: Callable[[], _Result], time_limit: float | None) -> _Result:
+    """From a worker of someone else's pool, do a job in a process that is kept for the next."""
+    current_process().daemon = False  # a daemon may have no children, but ours end with it
+    return _kept_workers(time_limit).run(job)
+
+
+@cache
+def _kept_workers(time_limit: float | None) -> Workers:
+    return Workers(time_limit=time_limit)
+
+
+def within(
+    settings: dict[str, Any], job: Callable[..., _Result], /, *args: Any, **kwargs: Any
+) -> _Result:
+    """Do a job under the `current_limits()` of another thread or process."""
+    with limits(**settings):
+        return job(*args, **kwargs)
+
+
+def _prepare() -> None:
+    """A worker leaves Ctrl-C and stdout to its parent, and does not outlive it."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    os.dup2(2, 1)
+    parent = psutil.Process(os.getppid())
+
+    def follow() -> None:
+        parent.wait()
+        os._exit(0)
+
+    threading.Thread(target=follow, daemon=True).start()
