@@ -1,20 +1,25 @@
 """Plans a table for any moves that only take, and runs the general kernel over it."""
 
 from collections.abc import Sequence
+from functools import cached_property
 from math import prod
+from random import Random
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from gametheory.rules.cases import Case
-from gametheory.rules.inequalities import Row
+from gametheory.rules.inequalities import Row, evaluate
 from gametheory.rules.normal_form import Rules
 from gametheory.values.rays.form import Vector, cases_within
 from gametheory.values.tiles import Corner, sweep, tile_shape
 
 _LOOKUPS_PER_TILE = 1 << 24  # keeps a tile short enough for Ctrl-C
 _MAX_TILE_CELLS = 1 << 12
+_SECONDS_PER_LOOKUP = 0.6e-9
+_LOOKUPS_PER_LOOP = 20  # what it costs to start a loop over an amount
+_SAMPLES = 200
 
 
 class GeneralPlan:
@@ -28,6 +33,14 @@ class GeneralPlan:
         self._tile = tile_shape(shape, tile_cells or min(cells, _MAX_TILE_CELLS))
         self.working_bytes = 16 * self.largest_value
 
+    @cached_property
+    def seconds(self) -> float:
+        """An estimate for one core, from the options of some random cells."""
+        random = Random(0)
+        cells = [tuple(map(random.randrange, self._shape)) for _ in range(_SAMPLES)]
+        lookups = sum(_sample_cost(case, cell, random) for case in self._cases for cell in cells)
+        return _SECONDS_PER_LOOKUP * prod(self._shape) * lookups / _SAMPLES
+
     def fill(self, table: NDArray[Any], threads: int) -> None:
         from gametheory.values.general_kernel import fill_tile
 
@@ -39,7 +52,7 @@ class GeneralPlan:
             corners = np.array(start), np.array(stop)
             fill_tile(flat, shape, *corners, rows, levels, depths, targets, seen, self._misere)
 
-        sweep(self._shape, self._tile, fill, threads)
+        sweep(self._shape, self._tile, fill, threads, self.seconds)
 
     def _program(self) -> list[NDArray[np.int64]]:
         """The kernel's `rows`, `levels`, `depths` and `targets`."""
@@ -67,6 +80,19 @@ class GeneralPlan:
             np.array(depths, np.int64),
             np.array(targets, np.int64).reshape(-1, width),
         ]
+
+
+def _sample_cost(case: Case, cell: Vector, random: Random) -> int:
+    """The cost of a case's loops at a cell, as one random way down through them suggests."""
+    cost, turns, point = 0, 1, cell
+    if all(evaluate(row, cell) >= 0 for row in case.loops.guard):
+        for _ in case.loops.levels:
+            cost += turns * _LOOKUPS_PER_LOOP
+            if not (span := case.loops.span(point)):
+                return cost
+            turns *= span.stop - span.start
+            point = (*point, random.randrange(span.start, span.stop))
+    return cost + turns
 
 
 def options_bound(cases: Sequence[Case], shape: Vector) -> int:

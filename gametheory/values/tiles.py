@@ -36,12 +36,14 @@ def sweep(
     tile: Sequence[int],
     fill: Callable[[Corner, Corner], None],
     threads: int,
+    seconds: float = 0,
     *,
     upper_half: bool = False,
 ) -> None:
     """Call `fill(start, stop)` for each tile, after the tiles that it needs.
 
-    With `upper_half`, skip the tiles of a square table that lie below its diagonal.
+    `seconds` is the estimate for one core. With `upper_half`, skip the tiles of a square table
+    that lie below its diagonal.
     """
     counts = [-(-side // edge) for side, edge in zip(shape, tile, strict=True)]
 
@@ -50,7 +52,11 @@ def sweep(
             start = tuple(place * edge for place, edge in zip(index, tile, strict=True))
             fill(start, tuple(map(min, map(int.__add__, start, tile), shape)))
 
-    with progress("table", prod(counts), "tiles") as advance, ThreadPoolExecutor(threads) as pool:
+    seconds /= min(threads, prod(counts) // max(counts))
+    with (
+        progress("table", prod(counts), "tiles", seconds=seconds) as advance,
+        ThreadPoolExecutor(threads) as pool,
+    ):
         for total in range(sum(counts) - len(counts) + 1):
             wave = list(cells_with_total(counts, total))
             waiting = [index for index in wave if not upper_half or index[0] <= index[1]]

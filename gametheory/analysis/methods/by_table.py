@@ -6,11 +6,11 @@ from math import prod
 from gametheory.analysis.methods.evaluation import Evaluation
 from gametheory.rules.game import Game, normal_form
 from gametheory.support.limits import memory_limit, show_bytes
-from gametheory.values.general_table import GeneralPlan, options_bound
+from gametheory.values.general_table import GeneralPlan
 from gametheory.values.table import compiled_plan, compiled_table, table_bytes
 
 _QUICK_CELLS = 30_000_000
-_LOOKUPS_PER_CELL = 20  # what a cell of the bitset kernel costs, in lookups of the general one
+_QUICK_SECONDS = 0.5
 
 
 def cost(position: tuple[int, ...]) -> str:
@@ -26,10 +26,8 @@ def evaluate(game: Game, position: tuple[int, ...], *, quick: bool = False) -> E
     plan = compiled_plan(game, shape)
     if plan is None or table_bytes(plan, shape) > memory_limit():
         return None
-    if quick and isinstance(plan, GeneralPlan):
-        lookups = prod(shape) * options_bound(rules.cases, shape)
-        if lookups > _QUICK_CELLS * _LOOKUPS_PER_CELL:
-            return None
+    if quick and isinstance(plan, GeneralPlan) and plan.seconds > _QUICK_SECONDS:
+        return None
     table = compiled_table(plan, shape)
 
     def options_with_value(value: int) -> Iterator[tuple[int, ...]]:

@@ -12,10 +12,10 @@ test for negative ones; `U` converts.
 from typing import Any
 
 import numpy as np
-from numba.cpython.unsafe.numbers import trailing_zeros
 from numba.cpython.unsafe.tuple import tuple_setitem
 from numpy.typing import NDArray
 
+from gametheory.support.bits import trailing_zeros
 from gametheory.support.compiled import compiled
 
 U: Any = np.uint64
