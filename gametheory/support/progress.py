@@ -71,7 +71,7 @@ def require_time(seconds: float | Decimal, label: str) -> None:
     if seconds > day_limit() * _DAY:
         raise TooLargeError(
             f"{label}: this would take about {show_seconds(seconds)}; ask for less, or insist "
-            f"with --max-days (in Python, gametheory.limits), which is now {day_limit():,}"
+            f"with --max-days (in Python, gametheory.limits), which is now {day_limit():g}"
         )
 
 

@@ -13,6 +13,7 @@ from gametheory.rules.domain import accept_shape, options_of, quote
 from gametheory.rules.game import Game, normal_form
 from gametheory.rules.kind import kind_of
 from gametheory.support.limits import position_limit, require_memory, too_many_positions
+from gametheory.support.machine import core_count
 from gametheory.support.progress import progress
 from gametheory.values.display import displayable
 from gametheory.values.general_table import GeneralPlan, fits_machine_integers, options_bound
@@ -20,7 +21,6 @@ from gametheory.values.heaps.sequence import has_heap_values, heap_values
 from gametheory.values.rays.form import cases_within
 from gametheory.values.rays.table import RayPlan
 from gametheory.values.search import Search
-from gametheory.values.tiles import default_threads
 
 Table: TypeAlias = NDArray[np.unsignedinteger[Any]]
 Plan: TypeAlias = RayPlan | GeneralPlan
@@ -97,7 +97,7 @@ def table_bytes(plan: Plan, shape: tuple[int, ...]) -> int:
 def compiled_table(plan: Plan, shape: tuple[int, ...], threads: int | None = None) -> Table:
     require_memory(table_bytes(plan, shape), _job(shape))
     table = np.empty(shape, _value_type(plan.largest_value))
-    plan.fill(table, threads or default_threads())
+    plan.fill(table, threads or core_count())
     return table
 
 

@@ -14,13 +14,6 @@ from gametheory.support.progress import progress
 Corner = tuple[int, ...]
 
 
-def default_threads() -> int:
-    """The cores that this process may use, or NUMBA_NUM_THREADS."""
-    from numba import config
-
-    return int(config.NUMBA_NUM_THREADS)
-
-
 def tile_shape(shape: Sequence[int], cells: int) -> tuple[int, ...]:
     """A near-cubic tile of at most that many cells, its sides powers of two."""
     tile = [1] * len(shape)
