@@ -1,20 +1,22 @@
 """Grundy tables: picks the fastest method that the shape of the rules allows."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import reduce
 from math import prod
+from operator import itemgetter
 from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
-from gametheory.errors import GameError
+from gametheory.errors import GameError, RuleError
 from gametheory.rules.domain import accept_shape, options_of, quote
-from gametheory.rules.game import Game, normal_form
+from gametheory.rules.game import Game, Position, declares, normal_form
 from gametheory.rules.kind import kind_of
 from gametheory.support.limits import position_limit, require_memory, too_many_positions
 from gametheory.support.machine import core_count
-from gametheory.support.progress import progress
+from gametheory.support.numerals import whole_number
+from gametheory.support.progress import note, progress
 from gametheory.values.display import displayable
 from gametheory.values.general_table import GeneralPlan, fits_machine_integers, options_bound
 from gametheory.values.heaps.sequence import has_heap_values, heap_values
@@ -25,9 +27,13 @@ from gametheory.values.search import Search
 Table: TypeAlias = NDArray[np.unsignedinteger[Any]]
 Plan: TypeAlias = RayPlan | GeneralPlan
 
+MAX_CELLS = 1 << 48  # a larger table is not even planned
+
 _STEPS_BEFORE_COMPILING = 400_000  # below this, Python is done before Numba has loaded
 _STEPS_PER_CASE = 10
 _BYTES_PER_SEARCHED_CELL = 200
+_HEAPS_BEFORE_A_FORMULA = 50_000  # a longer row may take minutes, so a closed form is preferred
+_HEAPS_CHECKED = 500
 
 
 def grundy_table(game: Game, shape: int | Sequence[int], *, threads: int | None = None) -> Table:
@@ -50,9 +56,8 @@ def grundy_table(game: Game, shape: int | Sequence[int], *, threads: int | None 
         [[0, 1, 2, 3, 4, 5], [1, 2, 0, 4, 5, 3]]
     """
     game, shape = accept_shape(game, shape)
-    if threads is not None and threads < 1:
-        raise GameError(f"cannot use {threads} threads; give 1 or more")
-    if prod(shape) > 1 << 48:  # too large even to plan
+    threads = None if threads is None else whole_number(threads, "threads", 1)
+    if prod(shape) > MAX_CELLS:
         require_memory(4 * prod(shape), _job(shape))
     if has_heap_values(game) and (len(shape) == 1 or not kind_of(game).misere):
         table = _heap_table(game, shape)
@@ -66,8 +71,30 @@ def grundy_table(game: Game, shape: int | Sequence[int], *, threads: int | None 
 def _heap_table(game: Game, shape: tuple[int, ...]) -> Table:
     """The heaps of a take-and-break game are independent, so their values XOR."""
     require_memory(4 * prod(shape), _job(shape))
-    values = heap_values(game, max(shape))
+    if (values := _declared_values(game, max(shape))) is None:
+        values = heap_values(game, max(shape))
     return reduce(np.bitwise_xor.outer, (values[:side] for side in shape))
+
+
+def _declared_values(game: Game, count: int) -> Table | None:
+    """A long row of heaps from the game's closed form, if it has one that covers them all."""
+    if count <= _HEAPS_BEFORE_A_FORMULA or game.closed_form((count - 1,)) is None:
+        return None
+    values = np.empty(count, np.uint32)
+    values[:_HEAPS_CHECKED] = heap_values(game, _HEAPS_CHECKED)
+    with progress("table", count, "heaps") as advance:
+        for heap in range(1, count):
+            if (value := game.closed_form((heap,))) is None or value >> 32:
+                return None
+            if heap < _HEAPS_CHECKED and value != values[heap]:
+                raise RuleError(
+                    f"closed_form of {game} gives {value} for heap {heap}, but its moves give "
+                    f"{values[heap]}; correct one of them"
+                )
+            values[heap] = value
+            advance(1)
+    note(f"table: from heap {_HEAPS_CHECKED} on, by the closed form (declared, not proved).")
+    return values
 
 
 def _is_small(game: Game, shape: tuple[int, ...]) -> bool:
@@ -108,10 +135,9 @@ def searched_table(game: Game, shape: tuple[int, ...]) -> Table:
         raise too_many_positions(_job(shape))
     values, missing = [], []
     with progress("table", prod(shape)) as advance:
-        search = Search(game)
-        _require_axes(game, shape)
+        search, position_at = Search(game), cell_reader(game, len(shape))
         for cell in np.ndindex(shape):
-            position = game.table_position(cell)
+            position = position_at(cell)
             missing.append(not game.exists(position))
             values.append(0 if missing[-1] else search.value(position))
             advance(1)
@@ -119,14 +145,23 @@ def searched_table(game: Game, shape: tuple[int, ...]) -> Table:
     return np.ma.masked_array(table, np.reshape(missing, shape)) if any(missing) else table
 
 
-def _require_axes(game: Game, shape: tuple[int, ...]) -> None:
-    """Explain the error of a plugin that expects more heaps than it declares."""
-    try:
-        if game.heaps is None and game.exists(origin := game.table_position((0,) * len(shape))):
-            options_of(game, origin)
-    except (IndexError, TypeError, ValueError) as error:
-        error.add_note("if positions are tuples of heaps, declare how many, as in heaps = 2")
-        raise
+def cell_reader(game: Game, axes: int) -> Callable[[tuple[int, ...]], Position]:
+    """`table_position`, or the bare number if that is what the game takes as a position."""
+    readers: list[Callable[[tuple[int, ...]], Position]] = [game.table_position]
+    if game.heaps is not None or declares(game, "table_position"):
+        return readers[0]
+    errors = []
+    for reader in readers + [itemgetter(0)] * (axes == 1):
+        try:
+            for position in filter(game.exists, (reader((n,) * axes) for n in range(3))):
+                options_of(game, position)
+            return reader
+        except GameError:
+            raise
+        except (AttributeError, IndexError, TypeError, ValueError) as error:
+            errors.append(error)
+    errors[0].add_note("if positions are tuples of heaps, declare how many, as in heaps = 2")
+    raise errors[0]
 
 
 def _value_type(largest: int) -> np.dtype[Any]:

@@ -4,10 +4,12 @@ from collections.abc import Iterator
 from math import prod
 
 from gametheory.analysis.methods.evaluation import Evaluation
+from gametheory.errors import TooLargeError
+from gametheory.rules.domain import quote
 from gametheory.rules.game import Game, normal_form
-from gametheory.support.limits import memory_limit, show_bytes
+from gametheory.support.limits import memory_limit, show_bytes, too_much_memory
 from gametheory.values.general_table import GeneralPlan
-from gametheory.values.table import compiled_plan, compiled_table, table_bytes
+from gametheory.values.table import MAX_CELLS, compiled_plan, compiled_table, table_bytes
 
 _QUICK_CELLS = 30_000_000
 _QUICK_SECONDS = 0.5
@@ -16,6 +18,17 @@ _QUICK_SECONDS = 0.5
 def cost(position: tuple[int, ...]) -> str:
     """What this method would take at least, for a message."""
     return f"a table of over {show_bytes(2 * prod(_shape(position)))}"
+
+
+def refusal(game: Game, position: tuple[int, ...], advice: str) -> TooLargeError:
+    """Why `evaluate` declined. It suggests more memory only where that would help."""
+    shape, job = _shape(position), f"the value of {quote(position)} in {game}"
+    needed = 8 * prod(shape)
+    if prod(shape) < MAX_CELLS:
+        if (plan := compiled_plan(game, shape)) is None:
+            return TooLargeError(f"{job} needs a search that is too long; {advice}")
+        needed = table_bytes(plan, shape)
+    return too_much_memory(needed, f"{job} needs a table of {show_bytes(needed)}", advice)
 
 
 def evaluate(game: Game, position: tuple[int, ...], *, quick: bool = False) -> Evaluation | None:
