@@ -1,12 +1,11 @@
 """`gametheory prove`, and what the commands that give a verdict share."""
 
-from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
-from gametheory.cli.shared import OutputFile, json_option, limit_options, report
+from gametheory.cli.shared import OutputFile, json_option, limit_options, report, reserve_stdout
 from gametheory.errors import GameError
 
 if TYPE_CHECKING:
@@ -27,7 +26,9 @@ time_limit_option = click.option(
 @click.argument("game")
 @out_option
 @click.option("--for-all", metavar="NAME", help="Prove it for every value of this parameter.")
-@click.option("--latex", is_flag=True, help="Print the proof as a LaTeX document.")
+@click.option(
+    "--latex", is_flag=True, callback=reserve_stdout, help="Print the proof as a LaTeX document."
+)
 @time_limit_option
 @json_option
 @limit_options
@@ -54,12 +55,6 @@ def finish(verdict: "Verdict", out: Path | None, as_json: bool, text: str | None
     """Save any certificate, print the verdict, and exit with status 1 unless it is proved."""
     if out is not None and verdict.certificate is not None:
         verdict.save(out)
-    data = {
-        "status": verdict.status,
-        "counterexample": verdict.counterexample and asdict(verdict.counterexample),
-        "description": verdict.description or None,
-        "reason": verdict.reason or None,
-    }
-    report(as_json, data, text or verdict)
+    report(as_json, verdict.as_data(), text or verdict)
     if verdict.status != "proved":
         click.get_current_context().exit(1)

@@ -1,34 +1,24 @@
-"""Certificates: a versioned envelope round one method's proof. `docs/trust.md` has the format."""
+"""Certificates: a versioned envelope round one method's proof."""
 
 import json
 from pathlib import Path
 from typing import Any
 
-from gametheory.errors import GameError, RuleError, TooLargeError
+from gametheory.errors import GameError, TooLargeError
+from gametheory.proof.kernel import RejectedError
+from gametheory.proof.methods import METHODS
+from gametheory.proof.methods import rules_of as rules_of
 from gametheory.proof.theorem import Theorem
-from gametheory.proof.verdict import RejectedError
-from gametheory.rules.game import Game, normal_form, require_game
-from gametheory.rules.normal_form import Rules
+from gametheory.rules.game import Game
 from gametheory.support.numerals import shorten
 
 FORMAT = "gametheory certificate"
 VERSION = 1
-METHODS = ("beatty", "beatty-family", "automaton")  # the quickest to check first
 MAX_BYTES = 32_000_000
 MAX_NUMBER_DIGITS = 4_000
 
 _KEYS = {"format", "version", "game", "rules", "method", "proof"}
 _REMAKE = "make one with gametheory prove GAME --out FILE"
-
-
-def rules_of(game: Game) -> Rules:
-    """The normal form, which every method of proof starts from."""
-    rules = normal_form(require_game(game))
-    if rules is None:
-        raise RuleError(
-            f"{game} has no list of moves to prove anything from; proofs need a VectorGame"
-        )
-    return rules
 
 
 def envelope(game: Game, method: str, body: object) -> dict[str, Any]:
@@ -70,24 +60,13 @@ def verify(game: Game, certificate: dict[str, Any]) -> Theorem:
             f"the certificate was made for '{made_for}', with other rules than {game} has now; "
             "prove this game afresh"
         )
-    if method == "automaton":
-        from gametheory.proof.kernel.automata import checker
-
-        return checker.verify(rules_of(game), body)
-    from gametheory.proof.beatty import theorem
-
-    if method == "beatty-family":
-        return theorem.verify_family(game, body)
-    return theorem.verify(rules_of(game), body)
+    return METHODS[method].verify(game, body)
 
 
-def _fingerprint(game: Game, method: str, body: object) -> str:
-    rules = rules_of(game)
-    if method == "beatty-family":
-        from gametheory.proof.beatty.theorem import family_in
-
-        rules = family_in(game, body).rules
-    return rules.fingerprint
+def _fingerprint(game: Game, name: str, body: object) -> str:
+    method = METHODS[name]
+    own = method.fingerprint(game)  # refuses another kind of game
+    return method.subject(game, body) if method.subject else own
 
 
 def _read_json(path: Path) -> object:

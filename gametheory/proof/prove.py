@@ -3,17 +3,18 @@
 import time
 from dataclasses import replace
 
-from gametheory.errors import GameError, RuleError
-from gametheory.proof.certificate import read_certificate, rules_of
+from gametheory.proof.certificate import read_certificate
+from gametheory.proof.claims import DEFAULT_TIME_LIMIT as DEFAULT_TIME_LIMIT
+from gametheory.proof.claims import claim_of as claim_of
+from gametheory.proof.claims import require_time_limit as require_time_limit
+from gametheory.proof.kernel import RejectedError
+from gametheory.proof.methods import METHODS, rules_of
 from gametheory.proof.store import accept, stored_theorem
 from gametheory.proof.theorem import Theorem
-from gametheory.proof.verdict import RejectedError, Verdict
+from gametheory.proof.verdict import Verdict
 from gametheory.rules.claims import BeattyPairs
-from gametheory.rules.game import Game
-from gametheory.rules.vector import VectorGame
-from gametheory.support.numerals import shorten
+from gametheory.rules.game import Game, require_game
 
-DEFAULT_TIME_LIMIT = 60.0
 _UNASKED_TIME_LIMIT = 10.0  # for a proof that `solve` or `positions` needs on the way
 
 
@@ -49,16 +50,13 @@ def prove(
     return discover(game, time_limit=time_limit)
 
 
-def require_time_limit(time_limit: object) -> None:
-    if not isinstance(time_limit, int | float) or not time_limit > 0:
-        raise GameError("the time limit must be a positive number of seconds; try 60")
-
-
 def try_claim(game: Game, claim: BeattyPairs, deadline: float) -> Verdict:
     """Prove or refute a claim, the game's own or a guess, before `time.monotonic()` passes."""
-    from gametheory.proof.beatty.prover import prove_pairs
-
-    return prove_pairs(game, claim, deadline)
+    return next(
+        method.prove(game, claim, deadline)
+        for method in METHODS.values()
+        if method.prove and isinstance(claim, method.claims)
+    )
 
 
 def check(game: Game, certificate: object) -> Verdict:
@@ -73,18 +71,18 @@ def check(game: Game, certificate: object) -> Verdict:
     Raises:
         GameError: If what is given cannot be read as a certificate at all.
     """
-    rules_of(game)
-    data, claim = read_certificate(certificate), claim_of(game)
+    claim, data = claim_of(require_game(game)), read_certificate(certificate)
     try:
         verdict = accept(game, data)
     except RejectedError as error:
         return Verdict("rejected", reason=str(error))
     if claim is None:
         return verdict
-    if (slope := getattr(verdict.theorem, "slope", None)) is None:
+    assert verdict.theorem is not None
+    if (agrees := verdict.theorem.states(claim)) is None:
         caveat = "this is the certificate's theorem, and the game's own claim was not checked"
         return replace(verdict, description=f"{verdict.description}; {caveat}")
-    if slope != claim._slope:
+    if not agrees:
         reason = f"the certificate proves other P-positions than {game} claims; correct the claim"
         return Verdict("rejected", reason=f"{reason} to {verdict.description}")
     return verdict
@@ -97,19 +95,3 @@ def known_theorem(game: Game) -> Theorem | None:
     if (claim := claim_of(game)) is None:
         return None
     return try_claim(game, claim, time.monotonic() + _UNASKED_TIME_LIMIT).theorem
-
-
-def claim_of(game: Game) -> BeattyPairs | None:
-    """The game's claim. Misère play and variants have none."""
-    claim = game.p_positions if isinstance(game, VectorGame) else None
-    if claim is None:
-        return None
-    if not isinstance(claim, BeattyPairs):
-        raise RuleError(
-            f"p_positions of {game} is {shorten(repr(claim))}; write BeattyPairs(alpha), or None"
-        )
-    if game.heaps != 2:
-        raise RuleError(
-            f"BeattyPairs needs two heaps and {game} has {game.heaps}; remove the claim"
-        )
-    return claim

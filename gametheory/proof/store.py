@@ -5,14 +5,15 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from gametheory.errors import GameError
-from gametheory.proof.certificate import METHODS, envelope, read_certificate, rules_of, verify
+from gametheory.errors import GameError, RuleError
+from gametheory.proof.certificate import envelope, read_certificate, verify
+from gametheory.proof.methods import METHODS
 from gametheory.proof.theorem import Theorem
 from gametheory.proof.verdict import Verdict
-from gametheory.rules.game import Game, normal_form
+from gametheory.rules.game import Game
 from gametheory.support.files import cache_folder
 
-_FILE_NAME = re.compile(rf"({'|'.join(METHODS)})\.(\d+)\.json")  # the method and its `top`
+_FILE_NAME = re.compile(r"([a-z-]+)\.(\d+)\.json")  # the method and its `top`
 
 
 def certify(game: Game, method: str, body: object) -> Verdict:
@@ -29,41 +30,43 @@ def accept(game: Game, certificate: dict[str, Any]) -> Verdict:
     verdict = _proved(game, certificate)
     assert verdict.theorem is not None
     with suppress(OSError, GameError):  # the proof stands even where the cache is read-only
-        folder = proof_folder(game)
+        folder = proof_folder(game, certificate["method"])
         folder.mkdir(parents=True, exist_ok=True)
         verdict.save(folder / f"{certificate['method']}.{verdict.theorem.top}.json")
     return verdict
 
 
-def stored_verdict(game: Game) -> Verdict | None:
-    """The stored proof that covers the most values. A file that fails its check is ignored."""
-    for path in _stored_files(game):
+def stored_verdict(game: Game, *methods: str) -> Verdict | None:
+    """The stored proof that covers the most values, by one of these methods or else by any.
+
+    A file that fails its check is ignored.
+    """
+    for path in stored_files(game, *methods):
         with suppress(GameError):
             return _proved(game, read_certificate(path))
     return None
 
 
-def stored_theorem(game: Game) -> Theorem | None:
-    verdict = stored_verdict(game)
+def stored_theorem(game: Game, *methods: str) -> Theorem | None:
+    verdict = stored_verdict(game, *methods)
     return verdict.theorem if verdict else None
 
 
-def proof_folder(game: Game) -> Path:
-    """Where the proofs for the game's present rules are kept."""
-    return cache_folder("proofs") / rules_of(game).fingerprint
+def proof_folder(game: Game, method: str = "automaton") -> Path:
+    """Where a method's proofs for the game's present rules are kept."""
+    return cache_folder("proofs") / METHODS[method].fingerprint(game)
+
+
+def stored_files(game: Game, *methods: str) -> list[Path]:
+    """The unchecked files, in the order in which `stored_verdict` tries them."""
+    ranked = []
+    for rank, method in enumerate(methods or METHODS):
+        with suppress(OSError, RuleError):
+            for path in proof_folder(game, method).iterdir():
+                if (name := _FILE_NAME.fullmatch(path.name)) and name[1] == method:
+                    ranked.append((-int(name[2]), rank, path))
+    return [path for *_, path in sorted(ranked)]
 
 
 def _proved(game: Game, certificate: dict[str, Any]) -> Verdict:
-    theorem = verify(game, certificate)
-    return Verdict("proved", theorem, description=theorem.description, certificate=certificate)
-
-
-def _stored_files(game: Game) -> list[Path]:
-    if normal_form(game) is None:
-        return []
-    ranked = []
-    with suppress(OSError):
-        for path in proof_folder(game).iterdir():
-            if name := _FILE_NAME.fullmatch(path.name):
-                ranked.append((-int(name[2]), METHODS.index(name[1]), path))
-    return [path for *_, path in sorted(ranked)]
+    return Verdict("proved", verify(game, certificate), certificate=certificate)

@@ -1,8 +1,14 @@
 """What a checked certificate yields, whichever method proved it."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Hashable, Iterator
 from dataclasses import dataclass
-from typing import Literal, Protocol
+from typing import TYPE_CHECKING, Literal
+
+from gametheory.errors import GameError
+
+if TYPE_CHECKING:
+    from gametheory.proof.kernel.automata.dfa import Automaton
 
 Heaps = tuple[int, ...]
 
@@ -26,6 +32,20 @@ class Step:
 
 
 @dataclass(frozen=True)
+class Diagram:
+    """A small automaton, to be drawn. It starts in state 0.
+
+    Attributes:
+        accepting: One flag for each state.
+        arrows: For a source and a target, the letters that lead from one to the other.
+    """
+
+    caption: str
+    accepting: tuple[bool, ...]
+    arrows: dict[tuple[int, int], list[str]]
+
+
+@dataclass(frozen=True)
 class Report:
     """A proof for people to read.
 
@@ -35,7 +55,8 @@ class Report:
         argument: Why it holds, in a few paragraphs for a newcomer.
         identities: The key identities, each checked.
         lemmas: Each obligation with its verdict.
-        drawings: SVG images, each with its caption first.
+        facts: What more is proved of a set that has no formula, such as its first members.
+        diagrams: The automata that are small enough to draw.
     """
 
     rules: tuple[Step, ...]
@@ -43,7 +64,14 @@ class Report:
     argument: tuple[Step, ...] = ()
     identities: tuple[Step, ...] = ()
     lemmas: tuple[Step, ...] = ()
-    drawings: tuple[tuple[str, str], ...] = ()
+    facts: tuple[Step, ...] = ()
+    diagrams: tuple[Diagram, ...] = ()
+
+    @property
+    def drawings(self) -> list[tuple[str, str]]:
+        from gametheory.explain.proofs.drawing import as_svg
+
+        return [(diagram.caption, as_svg(diagram)) for diagram in self.diagrams]
 
 
 @dataclass(frozen=True)
@@ -55,40 +83,64 @@ class Counterexample:
     target: Heaps | None = None
 
 
-class Theorem(Protocol):
-    """The positions of each value from 0 to `top`, proved for all positions.
+class Theorem(ABC):
+    """The positions of some values, proved for all positions. Only a method's `verify` makes one.
 
-    Only a checker that has accepted a certificate makes one.
+    Attributes:
+        method: What `solve` reports.
     """
 
-    @property
-    def method(self) -> str:
-        """What `solve` reports, such as "proved formula"."""
-
-    @property
-    def description(self) -> str:
-        """The set of value `top`, in one line."""
+    method = "proved formula"
 
     @property
     def top(self) -> int:
-        """The largest value that the theorem covers."""
+        """The value that the theorem describes. It covers every lower one too."""
+        return 0
+
+    @property
+    @abstractmethod
+    def description(self) -> str:
+        """The theorem in one line."""
+
+    @property
+    def formula(self) -> str | None:
+        """The set of value `top` as the text of a claim, where one is known."""
+        return None
 
     @property
     def p_key(self) -> Hashable:
         """Equal keys mean equal sets of P-positions."""
+        return id(self)
 
+    def covers(self, value: int) -> bool:
+        return value <= self.top
+
+    def states(self, claim: object) -> bool | None:
+        """Whether this is the claim. None for a claim in another form."""
+        return None
+
+    def automaton(self, value: int) -> "Automaton":
+        """Accepts the positions of a covered value, with heap i on track i."""
+        raise GameError("this theorem is not about a fixed number of heaps; use solve")
+
+    @abstractmethod
     def value(self, position: Heaps) -> int | None:
-        """The Grundy value, or None if it is above `top`."""
+        """The Grundy value, or None if it is not covered."""
 
+    @abstractmethod
     def options_with_value(self, position: Heaps, value: int) -> Iterator[Heaps]:
-        """Every option of a value up to `top`, each once and lazily."""
+        """Every option of a covered value, each once and lazily."""
 
     def positions(self, value: int, start: int, *, ascending_only: bool) -> Iterator[Heaps]:
-        """The positions of a value up to `top`, by total and then lexicographically.
+        """The positions of a covered value, by total and then lexicographically.
 
         It skips the first `start`. With `ascending_only` it counts and yields only those
         whose heaps are in ascending order.
         """
+        from gametheory.proof.automata.ordering import in_order
 
+        return in_order(self.automaton(value), start, ascending_only=ascending_only)
+
+    @abstractmethod
     def report(self) -> Report:
         """The proof, for people to read."""

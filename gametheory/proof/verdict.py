@@ -2,18 +2,27 @@
 
 import json
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
+from types import ModuleType
 from typing import Any, Literal
 
 from gametheory.errors import GameError
-from gametheory.proof import rendering
+from gametheory.proof.kernel import RejectedError as RejectedError
 from gametheory.proof.theorem import Counterexample, Report, Theorem
 from gametheory.support.files import write_text
 
 
-class RejectedError(GameError):
-    """A certificate does not prove its theorem for this game. The message says where it fails."""
+class _Description:
+    """A field that defaults to the theorem's own words, which may take a search to find."""
+
+    def __get__(self, verdict: "Verdict | None", _owner: type) -> str:
+        if verdict is None:
+            return ""
+        return vars(verdict)["words"] or (verdict.theorem.description if verdict.theorem else "")
+
+    def __set__(self, verdict: "Verdict", words: str) -> None:
+        vars(verdict)["words"] = words
 
 
 @dataclass(frozen=True)
@@ -35,9 +44,24 @@ class Verdict:
     theorem: Theorem | None = field(default=None, repr=False)
     counterexample: Counterexample | None = None
     reason: str = ""
-    description: str = ""
+    description: _Description = _Description()
     certificate: dict[str, Any] | None = field(default=None, repr=False)
     attempt: Callable[[], Report] | None = field(default=None, repr=False)
+
+    @property
+    def formula(self) -> str | None:
+        """The proved set as text that `prove` accepts as a claim, or None if none is known."""
+        return self.theorem.formula if self.theorem else None
+
+    def as_data(self) -> dict[str, Any]:
+        """What `--json` prints."""
+        return {
+            "status": self.status,
+            "counterexample": self.counterexample and asdict(self.counterexample),
+            "description": self.description or None,
+            "reason": self.reason or None,
+            "formula": self.formula,
+        }
 
     def save(self, path: str | Path) -> None:
         """Write the certificate, for `check` to read."""
@@ -58,10 +82,16 @@ class Verdict:
 
     def latex(self) -> str:
         """The proof as a LaTeX document."""
-        return rendering.as_latex(self.report(), self.summary())
+        return str(_rendering().as_latex(self.report(), self.summary()))
 
     def __str__(self) -> str:
-        return rendering.as_text(self.report(), self.summary())
+        return str(_rendering().as_text(self.report(), self.summary()))
 
     def _repr_html_(self) -> str:
-        return rendering.as_html(self.report(), self.summary())
+        return str(_rendering().as_html(self.report(), self.summary()))
+
+
+def _rendering() -> ModuleType:
+    from gametheory.explain.proofs import rendering
+
+    return rendering

@@ -9,6 +9,7 @@ from xml.etree import ElementTree
 import pytest
 
 from gametheory import Move, discover, load_game
+from gametheory.explain.proofs.drawing import as_svg
 from gametheory.proof.store import certify
 from gametheory.symbols import k, x, y
 from support.automata import game_of, proved, reference_values
@@ -120,8 +121,9 @@ def test_equal_sets_have_equal_keys():
 
 def test_only_small_automata_are_drawn():
     verdict = proved("wythoff", 1)
-    ((caption, image),) = verdict.report().drawings
-    assert "P-positions" in caption
+    (diagram,) = verdict.report().diagrams
+    assert "P-positions" in diagram.caption
+    image = as_svg(diagram)
     texts = [node.text for node in ElementTree.fromstring(image).findall("{*}text")]
     transitions = verdict.certificate["proof"]["automata"][0]["transitions"]
     assert sorted(texts) == sorted([*"ABCDEFG", *(f"{a}{b}" for _, (a, b), _ in transitions)])

@@ -8,7 +8,7 @@ from gametheory.proof.theorem import Heaps, Theorem
 
 def evaluate(theorem: Theorem, position: Heaps) -> Evaluation:
     def options_with_value(value: int) -> Iterator[Heaps]:
-        if value > theorem.top:
+        if not theorem.covers(value):
             raise UnlistedOptionsError
         yield from theorem.options_with_value(position, value)
 

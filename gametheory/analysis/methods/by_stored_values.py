@@ -11,23 +11,18 @@ from pathlib import Path
 from gametheory.analysis.methods.evaluation import Evaluation, UnlistedOptionsError
 from gametheory.errors import GameError
 from gametheory.proof.certificate import read_certificate, verify
-from gametheory.proof.store import proof_folder
+from gametheory.proof.store import stored_files
 from gametheory.proof.theorem import Heaps, Theorem
 from gametheory.rules.game import Game
 
 
 def evaluate(game: Game, position: Heaps) -> Evaluation | None:
     """None if no such proof is stored, or if it cannot be read or fails its check."""
+    paths = [path for path in stored_files(game, "automaton") if path.suffixes[0] != ".0"]
     try:
-        paths = list(proof_folder(game).glob("automaton.[1-9]*.json"))
-        return _from_file(game, position, max(paths, key=_top)) if paths else None
-    except (GameError, OSError):
+        return _from_file(game, position, paths[0]) if paths else None
+    except GameError:
         return None
-
-
-def _top(path: Path) -> int:
-    digits = path.suffixes[0][1:]
-    return int(digits) if digits.isdecimal() else 0
 
 
 def _from_file(game: Game, position: Heaps, path: Path) -> Evaluation:

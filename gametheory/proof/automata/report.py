@@ -1,33 +1,32 @@
 """An automaton proof, for people to read."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 from gametheory.proof.automata.description import count_states, heap_names
-from gametheory.proof.automata.drawing import draw
+from gametheory.proof.kernel.automata.body import listing as as_data
 from gametheory.proof.kernel.automata.dfa import Automaton
 from gametheory.proof.kernel.automata.numeration import Numeration
-from gametheory.proof.theorem import Report, Step
+from gametheory.proof.theorem import Diagram, Formula, Report, Step
 from gametheory.rules.normal_form import Rules
 from gametheory.rules.wording import condition_in_words, listing, move_in_words
 
-if TYPE_CHECKING:
-    from gametheory.proof.automata.theorem import AutomatonTheorem
-
 _DECIDED = "proved"
+_MAX_STATES, _MAX_TRANSITIONS = 14, 40  # a larger drawing would be a tangle
 
 
-def report(theorem: "AutomatonTheorem") -> Report:
-    words = theorem.description
-    statement = Step(
-        "Theorem", f"{words[0].upper()}{words[1:]}.", (theorem.formula,) if theorem.formula else ()
-    )
+def write_report(
+    rules: Rules,
+    weights: tuple[int, ...],
+    sets: tuple[Automaton, ...],
+    words: str,
+    formula: Formula | None,
+) -> Report:
     return Report(
-        rules=tuple(_rules(theorem.rules)),
-        theorem=statement,
-        argument=_argument(theorem.sets[0].numeration, theorem.top),
-        lemmas=(_termination(theorem.weights), *_lemmas(theorem.rules, theorem.sets)),
-        drawings=tuple(_drawings(theorem.sets)),
+        rules=tuple(_rules(rules)),
+        theorem=Step("Theorem", f"{words[0].upper()}{words[1:]}.", (formula,) if formula else ()),
+        argument=_argument(sets[0].numeration, len(sets) - 1, misere=rules.misere),
+        lemmas=(_termination(weights), *_lemmas(rules, sets)),
+        diagrams=tuple(_diagrams(sets)),
     )
 
 
@@ -40,10 +39,13 @@ def _rules(rules: Rules) -> Iterator[Step]:
         yield Step("Misère play", "a player with no move wins.")
 
 
-def _argument(numeration: Numeration, top: int) -> tuple[Step, ...]:
+def _argument(numeration: Numeration, top: int, *, misere: bool) -> tuple[Step, ...]:
     places = ", ".join(map(str, numeration.places(5)))
     padding = "" if numeration.period == 1 else f", a multiple of {numeration.period}"
     later = " Each later value is found in the same way among the positions that are left."
+    others = "and every other position"
+    if misere:
+        others = f"every member has a move, {others} that has any move"
     return (
         Step(
             "Positions as words",
@@ -54,7 +56,7 @@ def _argument(numeration: Numeration, top: int) -> tuple[Step, ...]:
         ),
         Step(
             "What must be shown",
-            "Play always ends, no move joins two members of the set, and every other position "
+            f"Play always ends, no move joins two members of the set, {others} "
             "has a move into it. Only the P-positions have these properties." + later * (top > 0),
         ),
         Step(
@@ -90,13 +92,20 @@ def _lemmas(rules: Rules, sets: tuple[Automaton, ...]) -> Iterator[Step]:
         yield Step(f"Absorption{suffix}", f"{others} has a move to one of them.", verdict=_DECIDED)
 
 
-def _drawings(sets: tuple[Automaton, ...]) -> Iterator[tuple[str, str]]:
+def _diagrams(sets: tuple[Automaton, ...]) -> Iterator[Diagram]:
     for value, members in enumerate(sets):
-        if (image := draw(members)) is not None:
+        if len(members) > _MAX_STATES + 1 or not members.accepting.any():
+            continue
+        if len((data := as_data(members))["transitions"]) <= _MAX_TRANSITIONS:
+            arrows: dict[tuple[int, int], list[str]] = {}
+            separator = "" if members.numeration.digits <= 10 else ","
+            for source, digits, target in data["transitions"]:
+                arrows.setdefault((source, target), []).append(separator.join(map(str, digits)))
             subject = "the P-positions" if value == 0 else f"the positions of value {value}"
-            yield (
+            yield Diagram(
                 f"The automaton for {subject}. Start at A. Each label is the next "
                 f"{members.numeration} digit of {listing(heap_names(len(members.tracks)))}. "
                 "A double ring accepts, and a missing arrow rejects.",
-                image,
+                tuple(state in data["accepting"] for state in range(data["states"])),
+                arrows,
             )

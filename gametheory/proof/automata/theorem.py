@@ -3,42 +3,42 @@
 from collections.abc import Hashable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import Any
 
 from gametheory.proof.automata.description import describe, formula_for
-from gametheory.proof.automata.ordering import in_order
 from gametheory.proof.automata.queries import accepts, completions
+from gametheory.proof.automata.report import write_report
 from gametheory.proof.kernel.automata.dfa import Automaton
 from gametheory.proof.kernel.automata.moves import moves_into, target_tracks
-from gametheory.proof.theorem import Formula, Heaps, Report
+from gametheory.proof.methods import rules_of
+from gametheory.proof.theorem import Formula, Heaps, Report, Theorem
 from gametheory.rules.cases import Case
+from gametheory.rules.game import Game
 from gametheory.rules.normal_form import Rules
 
 
 @dataclass(frozen=True, eq=False)
-class AutomatonTheorem:
-    """`sets[g]` accepts exactly the positions of value g. Only `checker.verify` makes one."""
+class AutomatonTheorem(Theorem):
+    """`sets[g]` accepts exactly the positions of value g."""
 
     rules: Rules
     weights: tuple[int, ...]
     sets: tuple[Automaton, ...]
     _moves: dict[tuple[Case, int], Automaton] = field(default_factory=dict, repr=False)
-
-    @property
-    def method(self) -> str:
-        return "proved automaton"
+    method = "proved automaton"
 
     @property
     def top(self) -> int:
         return len(self.sets) - 1
 
     @cached_property
-    def formula(self) -> Formula | None:
+    def _formula(self) -> Formula | None:
         """The set of value `top` as a formula, where it has a simple one."""
         return formula_for(self.sets[-1], self.top)
 
     @property
     def description(self) -> str:
-        return describe(self.sets[-1], self.top, self.formula)
+        return describe(self.sets[-1], self.top, self._formula)
 
     @property
     def p_key(self) -> Hashable:
@@ -67,10 +67,17 @@ class AutomatonTheorem:
                     seen.add(option)
                     yield option
 
-    def positions(self, value: int, start: int, *, ascending_only: bool) -> Iterator[Heaps]:
-        return in_order(self.sets[value], start, ascending_only=ascending_only)
+    def automaton(self, value: int) -> Automaton:
+        return self.sets[value]
 
     def report(self) -> Report:
-        from gametheory.proof.automata.report import report
+        return write_report(self.rules, self.weights, self.sets, self.description, self._formula)
 
-        return report(self)
+
+def verify(game: Game, body: object) -> AutomatonTheorem:
+    """The theorem, if the body proves it from the game's rules."""
+    from gametheory.proof.kernel.automata import checker
+
+    rules = rules_of(game)
+    checked: Any = checker.verify(rules, body)
+    return checked if isinstance(checked, AutomatonTheorem) else AutomatonTheorem(rules, *checked)

@@ -10,14 +10,15 @@ from gametheory.proof.beatty.search.counterexamples import Referee
 from gametheory.proof.beatty.search.proofs import Findings, search
 from gametheory.proof.beatty.search.transcript import GENERIC_T
 from gametheory.proof.beatty.statement import Statement, whole_gap
-from gametheory.proof.certificate import rules_of
+from gametheory.proof.claims import claim_of
+from gametheory.proof.kernel import RejectedError
 from gametheory.proof.kernel.beatty.algebra import Algebra
 from gametheory.proof.kernel.beatty.checker import Budget, check_lemma
 from gametheory.proof.kernel.beatty.obligations import algebra_for, obligations
-from gametheory.proof.prove import claim_of
+from gametheory.proof.methods import rules_of
 from gametheory.proof.store import certify
 from gametheory.proof.theorem import Counterexample, Report
-from gametheory.proof.verdict import RejectedError, Verdict
+from gametheory.proof.verdict import Verdict
 from gametheory.rules.claims import BeattyPairs
 from gametheory.rules.family import family_of
 from gametheory.rules.game import Game

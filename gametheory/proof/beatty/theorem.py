@@ -7,10 +7,12 @@ from itertools import count, product
 from gametheory.errors import GameError
 from gametheory.proof.beatty.reach import Pairs
 from gametheory.proof.beatty.statement import Statement
+from gametheory.proof.kernel import RejectedError
 from gametheory.proof.kernel.beatty.checker import check_proof
 from gametheory.proof.kernel.beatty.obligations import SIDES
-from gametheory.proof.theorem import Heaps, Report
-from gametheory.proof.verdict import RejectedError
+from gametheory.proof.methods import rules_of
+from gametheory.proof.theorem import Heaps, Report, Theorem
+from gametheory.rules.claims import BeattyPairs
 from gametheory.rules.family import Family, family_of
 from gametheory.rules.game import Game
 from gametheory.rules.normal_form import Rules
@@ -18,8 +20,8 @@ from gametheory.rules.surds import Surd
 
 
 @dataclass(frozen=True)
-class BeattyTheorem:
-    """The P-positions of these rules are these pairs. See `Theorem` for the methods.
+class BeattyTheorem(Theorem):
+    """The P-positions of these rules are these pairs.
 
     Attributes:
         statement: What the certificate proves, which may cover a whole family of games.
@@ -31,8 +33,6 @@ class BeattyTheorem:
     statement: Statement
     weights: tuple[int, ...]
     steps: tuple[tuple[str, int], ...]
-    method = "proved formula"
-    top = 0
 
     @property
     def description(self) -> str:
@@ -45,6 +45,9 @@ class BeattyTheorem:
     @property
     def p_key(self) -> tuple[str, int]:
         return "beatty", self.pairs.gap
+
+    def states(self, claim: object) -> bool | None:
+        return claim._slope == self.slope if isinstance(claim, BeattyPairs) else None
 
     def value(self, position: Heaps) -> int | None:
         n = abs(position[1] - position[0]) // self.pairs.gap
@@ -74,8 +77,9 @@ class BeattyTheorem:
         return write_report(self.statement, self.weights, dict(self.steps))
 
 
-def verify(rules: Rules, body: object) -> BeattyTheorem:
-    """The theorem, if the body proves it from these rules."""
+def verify(game: Game, body: object) -> BeattyTheorem:
+    """The theorem, if the body proves it from the game's rules."""
+    rules = rules_of(game)
     gap = int(check_proof(rules, body).gap.LC)
     return _theorem(rules, gap, Statement(rules, Pairs(gap).slope), body)
 
@@ -91,6 +95,10 @@ def verify_family(game: Game, body: object) -> BeattyTheorem:
     rate, first = int(gap.coeff(gap.ring.gens[1])), int(gap.coeff(1))
     statement = Statement(family.rules, None, family, (rate, first - rate))
     return _theorem(family.own_rules, first + rate * (family.value - 1), statement, body)
+
+
+def family_fingerprint(game: Game, body: object) -> str:
+    return family_in(game, body).rules.fingerprint
 
 
 def family_in(game: Game, body: object) -> Family:

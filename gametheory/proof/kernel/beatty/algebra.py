@@ -12,7 +12,7 @@ from typing import Any, TypeAlias
 from sympy.polys.domains import ZZ
 from sympy.polys.rings import PolyRing
 
-from gametheory.proof.verdict import RejectedError
+from gametheory.proof.kernel import RejectedError
 
 Polynomial: TypeAlias = Any  # SymPy's PolyElement, which has no type annotations
 

@@ -9,6 +9,7 @@ from dataclasses import dataclass, replace
 from typing import TypeGuard
 
 from gametheory.errors import TooLargeError
+from gametheory.proof.kernel import RejectedError
 from gametheory.proof.kernel.beatty.algebra import (
     Algebra,
     Fact,
@@ -19,7 +20,6 @@ from gametheory.proof.kernel.beatty.algebra import (
     negation,
 )
 from gametheory.proof.kernel.beatty.obligations import Goal, Obligation, algebra_for, obligations
-from gametheory.proof.verdict import RejectedError
 from gametheory.rules.normal_form import Rules
 
 MAX_STEPS = 100_000  # in one lemma

@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from functools import partial
 from itertools import product
 
+from gametheory.proof.kernel import RejectedError
 from gametheory.proof.kernel.beatty.algebra import (
     Algebra,
     Fact,
@@ -18,7 +19,6 @@ from gametheory.proof.kernel.beatty.algebra import (
     is_floor,
     is_zero,
 )
-from gametheory.proof.verdict import RejectedError
 from gametheory.rules.cases import Case
 from gametheory.rules.normal_form import Rules
 

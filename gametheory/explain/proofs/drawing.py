@@ -1,14 +1,10 @@
 """Draws a small automaton as SVG, with its states on a circle. Points are complex numbers."""
 
 import cmath
-from collections import defaultdict
 from itertools import pairwise
 
-from gametheory.proof.kernel.automata.body import listing
-from gametheory.proof.kernel.automata.dfa import Automaton
+from gametheory.proof.theorem import Diagram
 
-_MAX_STATES = 14
-_MAX_TRANSITIONS = 40
 _STATE_RADIUS = 17
 _SPACING = 150  # between neighbours on the circle
 _MARGIN = 85
@@ -17,18 +13,10 @@ _BEND = 0.1  # so that the arrows there and back stay apart
 _LINE_HEIGHT = 14
 
 
-def draw(automaton: Automaton) -> str | None:
-    """An SVG image in the colour of the surrounding text; None if it would be a tangle."""
-    if len(automaton) > _MAX_STATES + 1 or not automaton.accepting.any():
-        return None
-    data = listing(automaton)
-    if len(data["transitions"]) > _MAX_TRANSITIONS:
-        return None
-    labels: dict[tuple[int, int], list[str]] = defaultdict(list)
-    separator = "" if automaton.numeration.digits <= 10 else ","
-    for source, digits, target in data["transitions"]:
-        labels[source, target].append(separator.join(map(str, digits)))
-    order = _round_trip(list(labels), data["states"])
+def as_svg(diagram: Diagram) -> str:
+    """An image in the colour of the surrounding text."""
+    labels = diagram.arrows
+    order = _round_trip(list(labels), len(diagram.accepting))
     radius = _SPACING * len(order) / cmath.tau * (len(order) > 1)
     outward = {s: -cmath.rect(1, cmath.tau * i / len(order)) for i, s in enumerate(order)}
     centres = {state: radius * direction for state, direction in outward.items()}
@@ -50,7 +38,7 @@ def draw(automaton: Automaton) -> str | None:
         else:
             parts.append(_loop(centres[edge[0]], outward[edge[0]], words))
     for state, centre in centres.items():
-        rings = [_STATE_RADIUS, _STATE_RADIUS - 4][: 1 + (state in data["accepting"])]
+        rings = [_STATE_RADIUS, _STATE_RADIUS - 4][: 1 + diagram.accepting[state]]
         parts += [f'<circle cx="{centre.real:.1f}" cy="{centre.imag:.1f}" r="{r}"/>' for r in rings]
         parts.append(_text(centre, [chr(ord("A") + state)]))
     half = round(radius + _MARGIN)

@@ -1,0 +1,64 @@
+"""The table of proof methods. A new method is one package and one entry here."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from importlib import import_module
+from typing import Any
+
+from gametheory.errors import RuleError
+from gametheory.proof.theorem import Theorem
+from gametheory.proof.verdict import Verdict
+from gametheory.rules.claims import BeattyPairs
+from gametheory.rules.game import Game, normal_form, require_game
+from gametheory.rules.normal_form import Rules
+
+
+def rules_of(game: Game) -> Rules:
+    """The normal form, for a method that proves things of vector games."""
+    rules = normal_form(require_game(game))
+    if rules is None:
+        raise RuleError(
+            f"{game} has no list of moves to prove anything from; proofs need a VectorGame"
+        )
+    return rules
+
+
+def _lazy(module: str, name: str) -> Callable[..., Any]:
+    """A function that is imported when it is called, so that no job loads another's method."""
+    return lambda *given: getattr(import_module(f"gametheory.proof.{module}"), name)(*given)
+
+
+@dataclass(frozen=True)
+class Method:
+    """One way to prove a theorem.
+
+    Attributes:
+        verify: From a game and a certificate's `proof` to the theorem, by way of a checker in
+            the kernel. It raises `RejectedError` for a proof that fails.
+        fingerprint: Names the game's present rules. Proofs are stored under that name. It
+            raises `RuleError` for a game of a kind that the method does not serve.
+        subject: Names the rules that a `proof` is about, where these are more than the game's.
+        claims: The classes of statement that `prove` takes.
+        prove: From a game, a `Claim` and a deadline of `time.monotonic()` to a verdict.
+    """
+
+    verify: Callable[[Game, object], Theorem]
+    fingerprint: Callable[[Game], str] = lambda game: rules_of(game).fingerprint
+    subject: Callable[[Game, object], str] | None = None
+    claims: tuple[type, ...] = ()
+    prove: Callable[[Game, Any, float], Verdict] | None = None
+
+
+# By the name that certificates use. The quickest to check come first.
+METHODS = {
+    "beatty": Method(
+        _lazy("beatty.theorem", "verify"),
+        claims=(BeattyPairs,),
+        prove=_lazy("beatty.prover", "prove_pairs"),
+    ),
+    "beatty-family": Method(
+        _lazy("beatty.theorem", "verify_family"),
+        subject=_lazy("beatty.theorem", "family_fingerprint"),
+    ),
+    "automaton": Method(_lazy("automata.theorem", "verify")),
+}
