@@ -1,15 +1,20 @@
 """The rules of a parametrised game for all values of one parameter at once.
 
 The plugin's own `moves` are evaluated with a symbol for the parameter. The symbol allows only
-arithmetic, so what comes back holds for every value. Python cannot refuse every test, such as
-`type(a) is int`, so the result is also compared with real games. The parameter is then read as
-one more heap, which no move changes. A proof for a family trusts this module.
+arithmetic, so what comes back holds for every value, provided that the plugin does not treat the
+symbol otherwise than a number. So its code must run the same instructions on both, and give the
+rules of real games. The parameter is then read as one more heap, which no move changes.
+A proof for a family trusts this module.
 """
 
 import dataclasses
+import gc
+import re
+import sys
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
+from types import FrameType
 from typing import Any, NoReturn
 
 from gametheory.errors import GameError, RuleError
@@ -119,10 +124,13 @@ def family_of(game: Game, parameter: str) -> Family:
     if value < 1:
         raise GameError(f"a family covers {parameter} ≥ 1, and {game} is outside it; raise it")
     try:
-        twin = _with_symbol(game, values | {parameter: _OpenNumber(Linear.of(PARAMETER))})
-        terminal = None if twin.terminal is None else as_condition(twin.terminal)
-        family = Family(parameter, value, game._rules(), tuple(twin.moves), terminal)
+        _read(_with_fields(game, values))  # fills the plugin's caches, which shorten its path
+        moves, terminal, path = _read(
+            _with_fields(game, values | {parameter: _OpenNumber(Linear.of(PARAMETER))})
+        )
+        family = Family(parameter, value, game._rules(), moves, terminal)
         agrees = family.rules.heaps == game.heaps + 1
+        agrees &= path == _read(_with_fields(game, values))[2]
         agrees &= family.substituted(Linear((), value)).fingerprint == family.own_rules.fingerprint
         agrees &= all(_agrees_at(family, game, sample) for sample in family.samples)
     except (GameError, TypeError, AttributeError):
@@ -133,6 +141,50 @@ def family_of(game: Game, parameter: str) -> Family:
             f"use {parameter} only in arithmetic, or prove its games one at a time"
         )
     return family
+
+
+def _read(game: VectorGame) -> tuple[tuple[Move, ...], Condition | None, list[object]]:
+    """The moves and the terminal condition, with the path that the plugin took to them.
+
+    The path has each instruction of the plugin's code, and each look at the open parameter. So
+    neither catching a refusal nor asking `type(a) is int` can hide a special case.
+    """
+    path: list[object] = []
+
+    def trace(frame: FrameType, event: str, _value: object) -> Any:
+        if _is_plugin(frame):
+            frame.f_trace_opcodes = True
+            path.append((frame.f_code, frame.f_lasti, event))
+            return trace
+        if frame.f_code is _refuse.__code__ or _is_a_look(frame):
+            path.append("a look")
+        return None
+
+    outer, collecting = sys.gettrace(), gc.isenabled()
+    gc.disable()  # a finaliser would stray onto the path
+    sys._getframe().f_trace_opcodes = True  # Python 3.12 needs this before `settrace`
+    sys.settrace(trace)
+    try:
+        moves, terminal = tuple(game.moves), game.terminal
+    finally:
+        sys.settrace(outer)
+        if collecting:
+            gc.enable()
+    return moves, None if terminal is None else as_condition(terminal), path
+
+
+def _is_plugin(frame: FrameType) -> bool:
+    package = str(frame.f_globals.get("__name__")).partition(".")[0]
+    return package != "gametheory" and package not in sys.stdlib_module_names
+
+
+def _is_a_look(frame: FrameType) -> bool:
+    """Whether the plugin prints, hashes or tests a term, condition or move with the parameter."""
+    name, subject = frame.f_code.co_name, frame.f_locals.get("self")
+    asked = name == "__repr__" or (name in ("__eq__", "__hash__") and not isinstance(subject, Term))
+    if not asked or frame.f_back is None or not _is_plugin(frame.f_back):
+        return False
+    return re.search(rf"\b{PARAMETER}\b", repr(list(frame.f_locals.values()))) is not None
 
 
 def _agrees_at(family: Family, game: Any, value: int) -> bool:
@@ -150,7 +202,7 @@ def _parameters(game: object) -> dict[str, object]:
     return {f.name: getattr(game, f.name) for f in dataclasses.fields(game) if f.init}
 
 
-def _with_symbol(game: VectorGame, values: dict[str, object]) -> VectorGame:
+def _with_fields(game: VectorGame, values: dict[str, object]) -> VectorGame:
     """A copy with these fields. It skips `__post_init__`, which would compare the symbol."""
     for name in vars(game).keys() - values.keys():
         if not isinstance(getattr(type(game), name, None), cached_property):

@@ -147,6 +147,16 @@ def test_a_small_exception_that_the_symbol_cannot_see_is_refused(odd):
         prove(family(lambda a: band(1 if type(a) is int and a == odd else a)), for_all="a")
 
 
+def _quietly(test):
+    def is_special(a):
+        try:
+            return test(a)
+        except Exception:
+            return False
+
+    return is_special
+
+
 @pytest.mark.parametrize(
     "is_special",
     [
@@ -158,6 +168,14 @@ def test_a_small_exception_that_the_symbol_cannot_see_is_refused(odd):
         lambda a: f"{a}" == "77",
         lambda a: str([a]) == "[77]",
         lambda a: (a == 77) is True,
+        lambda a: type(a) is int and a == 77,
+        lambda a: "77" in str(k + a),
+        lambda a: (k < a) == (k < 77),
+        lambda a: (k < a) in {k < 77},
+        _quietly(lambda a: a == 77),
+        _quietly(lambda a: len(range(a)) == 77),
+        _quietly(lambda a: a >> 1 == 38),
+        _quietly(lambda a: str(k * a) == "77*k"),
     ],
 )
 def test_a_look_at_the_parameter_is_refused_whatever_value_it_seeks(is_special):
