@@ -1,6 +1,5 @@
 """Holds a search to the limits on positions and memory."""
 
-import sys
 from math import inf
 from time import process_time
 
@@ -8,14 +7,15 @@ from gametheory.errors import TooLargeError
 from gametheory.rules.game import Game, Position
 from gametheory.support.limits import MemoryWatch, position_limit, too_many_positions
 from gametheory.support.numerals import shorten
-from gametheory.support.progress import wanted
+from gametheory.support.progress import note
 from gametheory.values.transpositions import Transpositions
 
 _WORK_BETWEEN_CHECKS = 2_000
 _OPTIONS_PER_POSITION = 8  # waiting options that count as one position on the line of play
 _EXPANSIONS_PER_POSITION = 100  # past this, a search that forgets is going round in circles
 _LONGEST_BOARD_GAME = 1_000  # moves; a longer line in a search past the limit may have no end
-_LONG_SEARCH = 15  # seconds, after which the command line says where the search stops
+_LONG_SEARCH = 30  # seconds, after which the command line says that it is still at work
+_NO_ESTIMATE = "nothing tells how many it needs, and Ctrl-C stops it"
 _FULL_AT = 0.5  # the share of the memory limit at which the table stops growing
 
 
@@ -34,7 +34,7 @@ class Budget:
         self._held = [0]  # the weight of the line of play, at each depth
         self._began = 0
         self._work = 0
-        self._note_at = process_time() + _LONG_SEARCH if may_forget and wanted.get() else inf
+        self._note_at = process_time() + _LONG_SEARCH
         self.table = Transpositions(self._limit + (not may_forget))
         self.expanded = 0
 
@@ -66,23 +66,12 @@ class Budget:
             self._work = 0
             self._check_memory()
             if process_time() > self._note_at:
-                self._state_limit()
+                self._note_at = inf
+                note(f"{self._job()} has done {self.expanded:,} positions; {_NO_ESTIMATE}")
 
     def leave(self) -> None:
         """Go back one move."""
         self._held.pop()
-
-    def _state_limit(self) -> None:
-        """Nothing tells beforehand whether a position is within reach, so warn instead."""
-        from tqdm import tqdm
-
-        self._note_at = inf
-        tqdm.write(
-            f"Note: {self._job()} may be out of reach. It gives up only after "
-            f"{_EXPANSIONS_PER_POSITION * self._limit:,} positions ({_EXPANSIONS_PER_POSITION} "
-            f"times --max-positions), and {self.expanded:,} are done; Ctrl-C stops it.",
-            file=sys.stderr,
-        )
 
     def _check_memory(self) -> None:
         share = self._watch.check()

@@ -66,7 +66,7 @@ class Cram(Game):
         if re.search(r"\d", text):
             return self.make_position(read_size(text))
         rows = re.findall(
-            r"""[^\s/,;"'\[\]]+""", text.lower().replace("#", "x").replace("…", "...")
+            r"""[^\s/|,;"'\[\]]+""", text.lower().replace("#", "x").replace("…", "...")
         )
         if not rows or set("".join(rows)) - set(".x"):
             raise PositionError(

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import networkx as nx
 
 from gametheory import Game, PositionError, TooLargeError
-from gametheory_games import _graphs
+from gametheory.rules import graph_text as _graphs
 
 MAX_VERTICES = 1_000
 
@@ -86,7 +86,7 @@ class NodeKayles(Game):
     def make_position(self, value: Any) -> Board:
         if isinstance(value, Board):
             return value
-        graph = _graphs.read_file(value) if isinstance(value, Path) else value
+        graph = _graphs.read(str(value)) if isinstance(value, Path) else value
         if not isinstance(graph, nx.Graph):
             raise PositionError("Node Kayles is played on a graph; give a file or a networkx.Graph")
         if graph.is_directed():

@@ -72,7 +72,7 @@ def test_moves_are_told_on_the_board_as_given_and_can_be_typed_back(cli):
 
 @pytest.mark.parametrize(
     "spelling",
-    ["2x3", "2X3", " 2 × 3 ", "2 3", "(2, 3)", "... ...", "…/…", (2, 3), ["...", "..."]],
+    ["2x3", "2X3", " 2 × 3 ", "2 3", "(2, 3)", "... ...", "…/…", "...|...", (2, 3), ["...", "..."]],
 )
 def test_spellings_of_a_board(spelling):
     assert solve(CRAM, spelling).position == ".../..."

@@ -5,7 +5,8 @@ import json
 import networkx as nx
 import pytest
 
-from gametheory import grundy
+from gametheory import TooLargeError, grundy, limits
+from gametheory.rules.graph_files import read_graph
 from gametheory_games.node_kayles import NodeKayles
 
 GAME = NodeKayles()
@@ -111,6 +112,19 @@ def test_isolated_vertices_and_unusual_names(save, text, shown):
         ("# roads\nLeft Right\n1 2\n2 3\n", "line 2 ('Left Right') may be a heading"),
         ("Roads\na b\nb c\n", "may be a heading"),
         ("3 2\n1 2\n2 3\n", "may be a heading"),
+        ("3 1\n1 2\n", "a count"),
+        ("1,3\n0,1\n", "a count"),
+        ("4\n1 4\n", "a count"),
+        ("4 1\n1 2\n2 1\n", "a count"),
+        ("4 4 2\n1 2 0.5\n2 3 1.5\n", "a count"),
+        ("3 2\n2\n1 3\n2\n", "a count"),
+        ("e 1 2\ne 2 3\ne 3 4\n", "DIMACS its p line"),
+        ("edge,1,2\nedge,2,3\n", "more than two names"),
+        ("1 2 5\n2 1 3\n3 2 4\n4 3 5\n5 1 4\n", ".adjlist"),
+        ("0,1,2\n1,2,3\n2,3,4\n", "name the columns"),
+        ("1: 2\n2 3\n", "stray character"),
+        ("1 -> 2 5\n", "more than two names"),
+        ("a -> b\nb -- c\n", "both directed and undirected"),
         ("New York Rome\nRome Bern\n", "more than two names"),
         ("1 2 3\n2 4\n", ".adjlist"),
         ("0 1 0\n1 0 1\n0 1 0\n", "adjacency matrix"),
@@ -121,6 +135,10 @@ def test_isolated_vertices_and_unusual_names(save, text, shown):
         ("a,b\nb,c\nc d\n", "line 3"),
         ("source,target\n", "no edge"),
         ("1,2.0\n2,3.0\n3,1\n", "has 2, which may be 2.0"),
+        ("1,2.00E+00\n2,3.00E+00\n3,1\n", "has 2, which may be 2.00E+00"),
+        ("source,target\n(id),(no.)\n1,2\n2,3\n", "line 2"),
+        ("source,target\n1,\n2,\n", "no edge"),
+        ("source,target\n1,2\n#N/A,3\n", "line 3"),
         ("Bo Cy\nCY Di\n", "has CY, which may be Cy"),
         ("source,target,weight\na,b,1\nTotal,,1\n", "may be a total"),
         ("```\nsource,target\na,b\n```\n", "stray character"),
@@ -145,7 +163,8 @@ def test_labels_are_the_names_where_every_vertex_has_its_own(save, tmp_path):
 
 def test_other_refusals(cli, save, tmp_path):
     assert "is empty" in cli("solve node-kayles", save("# none\n", "g.adjlist")).refusal
-    assert "than 20 MB" in cli("solve node-kayles", save("a b\n" * 5_000_001)).refusal
+    with limits(memory=10**6), pytest.raises(TooLargeError, match="reading"):
+        read_graph(save("a b\n" * 10_000))
     assert "holds 2 graphs" in cli("solve node-kayles", save("Bw\nBg\n", "two.g6")).refusal
     assert ".graphml" in cli("solve node-kayles", save("graph {\na -- b\n}", "g.dot")).refusal
     assert "there is no file" in cli("solve node-kayles", tmp_path).refusal
@@ -166,8 +185,11 @@ GRAPHML = '<graphml xmlns="http://graphml.graphdrawing.org/xmlns">{}</graphml>'
         ("net", f"*Network\n{PAJEK}*Edges\n1 2\n" * 2, "holds 2 graphs"),
         ("net", f"{PAJEK}*Edges\n1 2\n*Arcs\n2 3\n", "directed"),
         ("net", f"{PAJEK}*Edgeslist\n1 2 3\n", "other sections"),
-        ("net", f"{PAJEK}*Edges\n1 4\n", "declares 3 vertices and names 4"),
-        ("net", PAJEK.replace("b", "a"), "declares 3 vertices and names 2"),
+        ("net", f"{PAJEK}*Edges\n1 4\n", "an edge names 4; number the vertices 1 to 3"),
+        ("col", "p edge 3 1\ne 0 1\n", "an edge names 0"),
+        ("col", "p edge 4 3\ne 1 2\ne 2 3\n", "declares 3 edges and lists 2"),
+        ("col", "e 1 2\n", "needs the line p edge"),
+        ("col", "p edge 1000000000000 0\n", "needs about"),
         ("json", '{"nodes": [1, 2], "edges": [[1, "2"]]}', 'an edge names "2"'),
         ("adjlist", "a: [b, c]\nb: [a]\n", "one bare word"),
         ("adjlist", "(0, 0) (0, 1)\n", "one bare word"),
@@ -187,3 +209,55 @@ def test_a_file_that_networkx_would_misread_is_refused(cli, save, ending, text, 
 )
 def test_empty_sections_of_a_pajek_file_are_skipped(save, text, shown):
     assert GAME.show_position(GAME.make_position(save(text, "graph.net"))) == shown
+
+
+GEXF = (
+    '<gexf xmlns="http://gexf.net/1.3" version="1.3"><graph><nodes><node id="a"/><node id="b"/>'
+    '</nodes><edges><edge source="a" target="b"/></edges></graph></gexf>'
+)
+GML = "graph [ %s node [ id 1 ] node [ id 2 ]" + " edge [ source 1 target 2 ]" * 2 + " ]"
+
+
+@pytest.mark.parametrize(
+    ("ending", "text", "shown"),
+    [
+        ("txt", "1: 2 5\n2: 1 3\n3: 2 4\n4: 3 5\n5: 1 4\n", "{1-2, 1-5, 2-3, 5-4, 3-4}"),
+        ("txt", "a:b,c\nb : a\nd:\n", "{a-b, a-c, d}"),
+        ("txt", "u:1 x\nu:2 x\n", '{"u:1"-x, x-"u:2"}'),
+        ("txt", "1 2 1\n2 3 1\n3 4 1\n", "{1-2, 2-3, 3-4}"),
+        ("txt", "1 2 7\n2 3 9\n", "{1-2, 2-3}"),
+        ("col", "c a path\np edge 4 2\ne 1 2\ne 2 3\n", "{1-2, 2-3, 4}"),
+        ("txt", "p edge 3 1\nn 1 7\ne 1 2\ne 2 1\n", "{1-2, 3}"),
+        ("paj", '*Network n\n*Vertices 2\n1 "St Ives"\n2 b\n*Edges\n1 2 1.0\n', '{"St Ives"-b}'),
+        ("net", "*Vertices 3\n*Edges\n1 2\n", "{1-2, 3}"),
+        ("net", "*Vertices 2\n1 a\n2 a\n*Edges\n1 2\n", "{1-2}"),
+        ("gml", GML % "", "{1-2}"),
+        ("gml", GML % "multigraph 1", "{1-2}"),
+        ("gexf", GEXF, "{a-b}"),
+    ],
+)
+def test_other_formats_are_read_as_what_they_are(save, ending, text, shown):
+    assert GAME.show_position(GAME.make_position(save(text, f"graph.{ending}"))) == shown
+
+
+@pytest.mark.parametrize(
+    ("ending", "text", "declared"),
+    [
+        ("txt", "2 1\n", None),
+        ("txt", "2: 1\n1:\n", None),
+        ("csv", "target,source\n1,2\n", None),
+        ("json", '{"nodes": [2, 1], "edges": [[2, 1]]}', None),
+        ("txt", "2->1\n", True),
+        ("csv", "source,target,type\n2,1,Directed\n", True),
+        ("gr", "p sp 2 1\na 2 1 9\n", True),
+        ("net", "*Vertices 2\n*Arcs\n2 1\n", True),
+        ("txt", "2 -- 1\n", False),
+        ("csv", "source,target,type\n2,1,Undirected\n", False),
+        ("gml", GML % "", False),
+    ],
+)
+@pytest.mark.parametrize("directed", [False, True])
+def test_a_file_that_declares_its_kind_keeps_it(save, ending, text, declared, directed):
+    graph = nx.relabel_nodes(read_graph(save(text, f"graph.{ending}"), directed=directed), int)
+    assert graph.is_directed() == (directed if declared is None else declared)
+    assert (graph.has_edge(2, 1), graph.has_edge(1, 2)) == (True, not graph.is_directed())

@@ -117,12 +117,12 @@ def test_a_table_too_small_to_make_progress_is_named(cli):
 
 
 @pytest.mark.parametrize("command", ["solve cram 4x5", "table cram 5x6"])
-def test_a_long_search_states_its_limit_once(cli, monkeypatch, command):
+def test_a_long_search_says_once_that_it_is_at_work(cli, monkeypatch, command):
     quick = cli(command)
     monkeypatch.setattr(budget, "_LONG_SEARCH", -1)
     slow = cli(command)
     assert (quick.err, slow.out) == ("", quick.out)
-    assert slow.err.count("gives up only after 200,000,000 positions") == 1
+    assert slow.err.count("nothing tells how many it needs") == 1
 
 
 def test_the_table_stops_growing_as_memory_runs_short(monkeypatch):

@@ -1,0 +1,52 @@
+"""A graph on one line, as in `{a-b, b-c, d}`."""
+
+import json
+import re
+import unicodedata
+from collections.abc import Hashable
+
+import networkx as nx
+
+from gametheory.errors import PositionError
+from gametheory.rules.edge_lists import Graph
+from gametheory.rules.graph_files import parse_json, read_graph
+
+_BARE_NAME = r"[\w.]+"
+_NAME = rf'{_BARE_NAME}|"(?:[^"\\]|\\.)*"'
+_CHAIN = rf"(?:{_NAME})(?:\s*[-–]+\s*(?:{_NAME}))*"
+
+
+def show(graph: Graph) -> str:
+    """The edges and the isolated vertices, which `read` takes back."""
+    edges = [f"{show_name(first)}-{show_name(second)}" for first, second in graph.edges]
+    return "{" + ", ".join(edges + [show_name(name) for name in nx.isolates(graph)]) + "}"
+
+
+def show_name(name: Hashable) -> str:
+    text = str(name)
+    return text if re.fullmatch(_BARE_NAME, text) else json.dumps(text, ensure_ascii=False)
+
+
+def read(text: str) -> Graph:
+    """The graph that is written out between braces, or else the one in the file of this name."""
+    if not (text := text.strip()):
+        raise PositionError('the graph is missing; give a file, or edges like "{a-b, b-c, d}"')
+    if not text.startswith("{"):
+        return read_graph(text)
+    text = unicodedata.normalize("NFC", text)
+    try:
+        return parse_json(text, False) if re.match(r'\{\s*"\w+"\s*:', text) else _parse_chains(text)
+    except PositionError:
+        raise
+    except (ValueError, LookupError, TypeError):
+        raise PositionError('that is not a graph; write it like "{a-b, b-c, d}"') from None
+
+
+def _parse_chains(text: str) -> Graph:
+    if not re.fullmatch(rf"\{{[\s,;]*(?:{_CHAIN}(?:[\s,;]+|(?=\}})))*\}}", text):
+        raise ValueError(text)
+    graph: Graph = nx.Graph()
+    for chain in re.findall(_CHAIN, text):
+        names = re.findall(_NAME, chain)
+        nx.add_path(graph, [json.loads(name) if name[0] == '"' else name for name in names])
+    return graph
