@@ -79,6 +79,8 @@ def test_moves_in_words(position, option, words):
         (Take(), "take any number"),
         (Take([2, 1], leave=(0, 1, 2)), "take 1 or 2, leaving 0, 1 or 2 heaps"),
         (Take(0, leave=2, unequal=True), "take nothing, leaving 2 heaps of different sizes"),
+        (Take(all_but=[3, 0, 2], leave=1), "take any number but 2 or 3, leaving 1 heap"),
+        (Take(range(1, 10**20)), f"take 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, …, {10**20 - 1}"),
         (Take(lambda k: k % 50 == 0), "take 50, 100, …"),
     ],
 )
@@ -136,6 +138,11 @@ def test_a_code_is_never_a_float():
         (lambda: Take("12"), "whole numbers"),
         (lambda: Take(count(1)), "iterator"),
         (lambda: Take(1, leave=()), "empty set"),
+        (lambda: Take(1, all_but=2), "not both"),
+        (lambda: Take(all_but=-2), "negative"),
+        (lambda: setattr(Take(1), "leave", (2,)), "cannot change"),
+        (lambda: setattr(Take(1), "pieces", lambda heap: []), "cannot change"),
+        (lambda: delattr(Take(1), "largest"), "cannot change"),
         (lambda: Take(1, unequal=True), "add leave=2"),
         (lambda: grundy(game_of(Take(lambda n: n * n)), 9), "gives 4 for 2"),
         (lambda: grundy(game_of(1, 2), 9), "write each as a Take"),
@@ -183,3 +190,44 @@ def test_pieces_must_be_smaller_whole_numbers(pieces):
 def test_a_used_game_can_be_sent_to_a_worker():
     game = load_game("subtract-a-square")
     assert grundy(game, 25) == grundy(pickle.loads(pickle.dumps(game)), 25) == 3
+
+
+@pytest.mark.parametrize("name", ["pieces", "amounts", "leave", "largest", "__eq__", "__setattr__"])
+@pytest.mark.parametrize("inherited", [False, True])
+def test_a_take_cannot_be_overridden(name, inherited):
+    body = {name: lambda *_: ()}
+    bases, body = ((type("Mixin", (), body), Take), {}) if inherited else ((Take,), body)
+    with pytest.raises(RuleError, match="Mine overrides Take"):
+        type("Mine", bases, body)
+
+
+def test_a_subclass_may_abbreviate_a_take():
+    class Split(Take):
+        def __init__(self):
+            super().__init__(0, leave=2)
+
+    assert Split() == Take(0, leave=2) == pickle.loads(pickle.dumps(Take(0, leave=2)))
+
+
+def test_takes_are_equal_just_if_their_rules_are():
+    alike = [
+        [Take([5, 1, 3]), Take(range(1, 7, 2)), Take(range(5, 0, -2), leave=[1, 0])],
+        [Take([1, 3, 6])],
+        [Take(), Take(all_but=0), Take(all_but=range(0))],
+        [Take(2), Take(range(2, 3, 9))],
+        [Take(all_but=2), Take(all_but={0, 2})],
+        [Take(2, leave=2)],
+        [Take(2, leave=2, unequal=True)],
+        [Take(bool), Take(bool)],
+        [Take(callable)],
+    ]
+    assert all(len(set(takes)) == 1 for takes in alike)
+    assert len({take for takes in alike for take in takes}) == len(alike)
+
+
+def test_a_function_whose_answers_change_is_asked_again():
+    allowed = {1}
+    game = game_of(Take(allowed.__contains__))
+    assert (grundy(game, 5), list(game.options((5,)))) == (1, [(4,)])
+    allowed.add(2)
+    assert (grundy(game, 5), list(game.options((5,)))) == (2, [(4,), (3,)])

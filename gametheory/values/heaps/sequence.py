@@ -36,7 +36,7 @@ def has_heap_values(game: Game) -> bool:
 def heap_values(game: Game, count: int) -> Values:
     """The values of the heaps 0, 1, …, `count` − 1 in a game that `has_heap_values`."""
     sequence = HeapSequence(game)
-    with progress("values", count, "heaps") as advance:
+    with progress("values", count, "heaps", growth=sequence.growth) as advance:
         sequence.extend(count, advance)
     return sequence.values
 
@@ -68,6 +68,12 @@ class HeapSequence:
     def values(self) -> Values:
         return self._values[: self._done]
 
+    @property
+    def growth(self) -> int:
+        """The first n heaps take a time in proportion to about n to this power."""
+        choices = (take.leave[-1] + (take.largest is None) for take in self._takes)
+        return max(1, min(3, max(choices, default=2)))
+
     def extend(self, count: int, advance: Callable[[int], object] = lambda _done: None) -> None:
         """Compute the values of the heaps below `count`."""
         if count <= self._done:
@@ -91,9 +97,11 @@ class HeapSequence:
     def _by_definition(self, count: int, advance: Callable[[int], object]) -> None:
         known: list[int] = self.values.tolist()
         limit, slowdown = position_limit(), 1 if self._compilable else _PYTHON_SLOWDOWN
+        takes = [listed for take in self._takes for listed in _listed(take, count)]
         for heap in range(self._done, count):
             reached, options = set(), 0
-            for options, pieces in enumerate(pieces_of(self._game, heap), 1):
+            moves = (pieces for take in takes for pieces in take.pieces(heap))
+            for options, pieces in enumerate(moves if takes else pieces_of(self._game, heap), 1):
                 if options > limit and not self._compilable:
                     raise too_many_positions(f"the list of options of heap {heap}")
                 value = 0
@@ -134,3 +142,11 @@ class HeapSequence:
                     sparse.note(self._done - 1)
                 if sparse and not sparse.pays:
                     sparse = None
+
+
+def _listed(take: Take, count: int) -> list[Take]:
+    """The same rule for the heaps below `count`, so that a function is asked only once."""
+    if take.largest is not None or take.any_from is not None:
+        return [take]
+    amounts = list(take.amounts(count))
+    return [Take(amounts, leave=take.leave, unequal=take.unequal)] if amounts else []
