@@ -1,4 +1,4 @@
-"""Tables display themselves in a notebook, and stay NumPy arrays."""
+"""Tables, games and graphs display themselves in a notebook, and stay what they were."""
 
 import pickle
 from xml.etree import ElementTree

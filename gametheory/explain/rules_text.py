@@ -1,0 +1,30 @@
+"""A game's rules as plain text."""
+
+from textwrap import wrap
+
+from gametheory.rules import wording
+from gametheory.rules.game import Game, normal_form
+from gametheory.rules.kind import kind_of
+from gametheory.rules.registry import summary
+
+_LINE = 80
+
+
+def rules_text(game: Game) -> str:
+    """The rules, with who wins."""
+    ending = "A player with no move loses."
+    if kind_of(game).misere:  # the game's own words may say who wins in normal play
+        ending = "Misère play reverses the usual ending. A player with no move wins."
+    return "\n".join([*_rule_lines(kind_of(game).base), ending])
+
+
+def _rule_lines(game: Game) -> list[str]:
+    if summands := kind_of(game).summands:
+        parts = (line for part in summands for line in (f"{part}:", *_rule_lines(part)))
+        return ["Move in one of the parts.", *parts]
+    if (rules := normal_form(game)) is None:
+        return wrap(summary(game), _LINE)
+    lines = ["You may:", *(f"  {wording.move_in_words(move)}" for move in rules.moves)]
+    if rules.terminal is not None:
+        lines.append(f"There is no move where {wording.condition_in_words(rules.terminal)}.")
+    return lines
