@@ -26,8 +26,9 @@ _BYTES_PER_PRINTED_CELL = 60
 @click.argument("size", nargs=-1, required=True, metavar="SIZE")
 @click.option(
     "--out",
-    type=OutputFile(".csv", ".npy", ".png", ".svg", ".pdf"),
-    help="Write .csv, .npy, or a heat map as .png, .svg or .pdf.",
+    type=OutputFile(".csv", ".npy", ".tex", ".txt", ".png", ".svg", ".pdf"),
+    help="Write .csv, .npy, LaTeX as .tex, an OEIS b-file as .txt, "
+    "or a heat map as .png, .svg or .pdf.",
 )
 @click.option("--threads", type=WholeNumber(1), help="Cores to use.  [default: all]")
 @json_option
@@ -46,6 +47,7 @@ def command(
       gametheory table nim 8x8x4 --json
     """
     from gametheory.explain.export import PICTURES, save_table
+    from gametheory.explain.publish import require_typesettable
     from gametheory.explain.text_table import text_table
     from gametheory.rules.domain import accept_shape
     from gametheory.rules.registry import load_game
@@ -62,6 +64,8 @@ def command(
         from gametheory.explain.heat_map import require_drawable
 
         require_drawable(shape)
+    if out and out.suffix.lower() == ".tex":
+        require_typesettable(shape)
     table = grundy_table(game, shape, threads=threads)
     if out:
         save_table(game, table, out)

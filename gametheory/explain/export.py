@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from gametheory.explain.publish import publish_table
 from gametheory.rules.game import Game
 from gametheory.support.files import replacing, write_text
 from gametheory.support.progress import progress
@@ -29,7 +30,7 @@ def save_figure(figure: "Figure", path: Path) -> None:
 
 
 def save_table(game: Game, table: Table, path: Path) -> None:
-    """Write a picture, `.npy` or `.csv`, as the path's ending says."""
+    """Write a picture, `.npy`, `.csv`, `.tex` or `.txt`, as the path's ending says."""
     if path.suffix.lower() in PICTURES:
         from gametheory.explain.heat_map import heat_map
 
@@ -38,8 +39,10 @@ def save_table(game: Game, table: Table, path: Path) -> None:
         masked = np.ma.is_masked(table)
         with replacing(path) as scratch, scratch.open("wb") as file:
             np.save(file, np.ma.filled(table.astype(np.int64), -1) if masked else np.asarray(table))
-    else:
+    elif path.suffix.lower() == ".csv":
         _save_csv(table, path)
+    else:
+        publish_table(game, table, path)
 
 
 def save_graph(game: Game, graph: "Graph", path: Path) -> None:
