@@ -10,6 +10,7 @@ from gametheory.rules.domain import accept_shape, quote
 from gametheory.rules.game import Game, declares, normal_form
 from gametheory.rules.symmetry import is_symmetric
 from gametheory.support.limits import require_memory
+from gametheory.support.numerals import whole_number
 
 if TYPE_CHECKING:
     from gametheory.values.table import Table
@@ -47,8 +48,7 @@ def find_positions(game: Game, count: int, value: int, start: int) -> tuple[list
     """The positions, and the method that found them."""
     from gametheory.proof.prove import known_theorem
 
-    if min(count, value, start) < 0:
-        raise GameError("count, value and start cannot be negative; give 0 or more")
+    count, value, start = map(whole_number, (count, value, start), ("count", "value", "start"))
     game, shape = accept_shape(game, 1)
     if len(shape) > 1 and declares(game, "table_position"):
         raise GameError(f"{game} is not played on heaps; use table or solve")
@@ -60,7 +60,7 @@ def find_positions(game: Game, count: int, value: int, start: int) -> tuple[list
 
     def from_proof() -> tuple[list[Heaps], str] | None:
         theorem = known_theorem(game)
-        if theorem is None or value > theorem.top:
+        if theorem is None or not theorem.covers(value):
             return None
         found = theorem.positions(value, start, ascending_only=ascending)
         return list(islice(found, count)), theorem.method

@@ -2,37 +2,35 @@
 
 import time
 from dataclasses import dataclass, field
-from itertools import islice, product
 from math import isqrt
 from pathlib import Path
 
-from gametheory.errors import GameError, TooLargeError
+from gametheory.errors import TooLargeError
 from gametheory.proof.automata.description import count_states
 from gametheory.proof.automata.theorem import AutomatonTheorem
 from gametheory.proof.automata.walnut import as_walnut
-from gametheory.proof.certificate import rules_of
+from gametheory.proof.claims import DEFAULT_TIME_LIMIT, require_time_limit
 from gametheory.proof.guessing.construction import Greedy
 from gametheory.proof.guessing.formulas import beatty_guess
 from gametheory.proof.guessing.learning import UnsettledError, learn
 from gametheory.proof.guessing.samples import Sample, samples
 from gametheory.proof.guessing.slopes import numerations, slopes
 from gametheory.proof.kernel.automata.body import write_body
-from gametheory.proof.kernel.automata.budget import afford, seconds_left, within
+from gametheory.proof.kernel.automata.budget import seconds_left, within
 from gametheory.proof.kernel.automata.checker import WrongSetError, check_value, lowers
 from gametheory.proof.kernel.automata.dfa import Automaton
 from gametheory.proof.kernel.automata.numeration import BINARY, ZECKENDORF, Numeration
-from gametheory.proof.prove import DEFAULT_TIME_LIMIT, require_time_limit, try_claim
+from gametheory.proof.methods import rules_of
 from gametheory.proof.store import certify
 from gametheory.proof.verdict import RejectedError, Verdict
 from gametheory.rules.domain import quote
 from gametheory.rules.game import Game
-from gametheory.rules.normal_form import Rules
+from gametheory.rules.termination import find_weights
 from gametheory.support.files import require_writable, write_text
+from gametheory.support.numerals import whole_number
 from gametheory.support.progress import progress
 
 MAX_VALUE = 1000
-_MAX_WEIGHT = 12
-_MAX_WEIGHTINGS = 2000
 _PAIRS_TO_FIT = 3
 _OPEN_RACE = 4096  # in larger samples, only the numerations that have proved the most go on
 
@@ -61,8 +59,7 @@ def discover(
         'the P-positions are those with x ⊕ y ⊕ z = 0'
     """
     rules = rules_of(game)
-    if type(value) is not int or not 0 <= value <= MAX_VALUE:
-        raise GameError(f"the value must be a whole number from 0 to {MAX_VALUE}; try 1")
+    value = whole_number(value, "the value", 0, MAX_VALUE)
     require_time_limit(time_limit)
     path = None if walnut is None else Path(walnut).expanduser()
     if path is not None:
@@ -107,7 +104,8 @@ class _Search:
 
     def run(self) -> Verdict:
         try:
-            if (weights := _weights(self._rules)) is None:
+            weights = find_weights(self._rules.cases, self._rules.heaps)
+            if weights is None or not lowers(self._rules, weights):
                 return Verdict(
                     "unknown",
                     reason="no weighted total of the heaps was found that every move lowers, "
@@ -144,7 +142,9 @@ class _Search:
         if self._formula or (claim := beatty_guess(sample.of_value(0), sample.size)) is None:
             self._formula_outcome = "none fits"
             return None
-        verdict = try_claim(self._game, claim, time.monotonic() + seconds_left() / 2)
+        from gametheory.proof.beatty.prover import prove_pairs
+
+        verdict = prove_pairs(self._game, claim, time.monotonic() + seconds_left() / 2)
         if verdict.status == "proved":
             return verdict
         self._formula_outcome = "one fits but was not proved"
@@ -217,18 +217,3 @@ class _Search:
             observed = f"slopes y/x ≈ {ratios}, observed up to {self._size:,} and not proved"
             sentences.append(f"Observed slopes: y/x ≈ {ratios}")
         return Verdict("unknown", reason=". ".join(sentences) + ".", description=observed)
-
-
-def _weights(rules: Rules) -> tuple[int, ...] | None:
-    """Weights for the heaps, whose weighted total every move lowers."""
-    choices = (
-        weights
-        for most in range(1, _MAX_WEIGHT + 1)
-        for weights in product(range(most, -1, -1), repeat=rules.heaps)
-        if most in weights
-    )
-    for weights in islice(choices, _MAX_WEIGHTINGS):
-        afford()
-        if lowers(rules, weights):
-            return weights
-    return None

@@ -7,11 +7,11 @@ from pathlib import Path
 import pytest
 
 from gametheory import Misere, Move, TooLargeError, check, limits, load_game
+from gametheory.proof.automata import theorem
 from gametheory.proof.certificate import envelope
 from gametheory.proof.kernel.automata import checker
 from gametheory.proof.kernel.automata.body import read_body
 from gametheory.proof.verdict import RejectedError
-from gametheory.rules.game import normal_form
 from gametheory.symbols import k, x, y
 from support.automata import body_of, game_of, proved
 
@@ -24,7 +24,7 @@ def wythoff_body():
 
 
 def verify(game, body):
-    return checker.verify(normal_form(game), body)
+    return theorem.verify(game, body)
 
 
 def hand_made(transitions, accepting, weights=(1,)):

@@ -136,7 +136,7 @@ def test_play_that_may_not_end_is_unknown():
 
 def test_bad_requests_are_refused(cli, tmp_path):
     assert "VectorGame" in cli("discover euclid").refusal
-    assert "0 to 1000" in cli("discover wythoff --value 10^9").refusal
+    assert "0 to 1,000" in cli("discover wythoff --value 10^9").refusal
     assert "too small" in cli("discover wythoff --value -1").refusal
     assert (
         "same file" in cli("discover nim --out", tmp_path / "a", "--walnut", tmp_path / "a").refusal

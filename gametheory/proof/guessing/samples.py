@@ -8,8 +8,8 @@ from itertools import count
 import numpy as np
 
 from gametheory.errors import TooLargeError
-from gametheory.proof.certificate import rules_of
 from gametheory.proof.kernel.automata.budget import afford, seconds_left
+from gametheory.proof.methods import rules_of
 from gametheory.rules.game import Game
 from gametheory.values.level_sets import Points, level_sets
 from gametheory.values.table import Table, grundy_table

@@ -3,15 +3,14 @@
 from collections.abc import Iterator
 from math import isqrt
 
-import numpy as np
-
 from gametheory.proof.kernel.automata.body import MAX_PERIOD, MAX_QUOTIENT
 from gametheory.proof.kernel.automata.numeration import Numeration
+from gametheory.values.beams import beams_of
 from gametheory.values.level_sets import Points
 
 _MAX_POINTS = 200_000
 _MAX_LINES = 8
-_GAP = 0.02  # between the logarithms of ratios on different lines
+_GAP = 0.01
 _MAX_HEIGHT = 40
 _CHANCE = 0.3  # about height³ equations each match a slope within the tolerance
 
@@ -20,16 +19,12 @@ def slopes(points: Points, size: int) -> list[float]:
     """The ratios y/x of the far positions, if they gather on a few lines; otherwise none."""
     if points.shape[1] != 2:
         return []
-    points = points[:: 1 + len(points) // _MAX_POINTS].astype(np.float64)
+    points = points[:: 1 + len(points) // _MAX_POINTS]
     far = points[(points.max(axis=1) >= size // 2) & (points.min(axis=1) > 0)]
-    logs = np.log(far[:, 1] / far[:, 0])
-    order = np.argsort(logs)
-    lines = np.split(order, np.flatnonzero(np.diff(logs[order]) > _GAP) + 1)
-    if not 0 < len(far) >= 4 * len(lines) or len(lines) > _MAX_LINES:
+    beams = beams_of(far, _GAP)
+    if len(beams) > min(_MAX_LINES, len(far) // 4) or any(b.low != b.high for b in beams):
         return []
-    if any(np.ptp(logs[line]) > 10 * _GAP for line in lines):
-        return []
-    return [_fitted(far[line, 0], far[line, 1]) for line in lines]
+    return [beam.low for beam in beams]
 
 
 def numerations(measured: list[float], size: int) -> Iterator[Numeration]:
@@ -38,12 +33,6 @@ def numerations(measured: list[float], size: int) -> Iterator[Numeration]:
         equation = _equation(slope, tolerance=8 * (1 + slope) / size**1.5)
         if equation is not None and (period := _period(*equation)) is not None:
             yield Numeration(period)
-
-
-def _fitted(xs: np.ndarray, ys: np.ndarray) -> float:
-    """By least squares, which a constant offset from the line does not disturb."""
-    across = xs - xs.mean()
-    return float(across @ ys / (across @ across) if across.any() else ys.mean() / xs.mean())
 
 
 def _equation(slope: float, tolerance: float) -> tuple[int, int, int] | None:

@@ -1,6 +1,6 @@
 """The body of an automaton certificate, read strictly. Trusted.
 
-`docs/discovering.md` has the format. It holds no prose: descriptions come from the automata.
+`docs/reference/discover.md` has the format. It holds no prose: descriptions come from the automata.
 """
 
 from collections.abc import Iterator, Sequence
@@ -8,10 +8,10 @@ from typing import Any
 
 import numpy as np
 
+from gametheory.proof.kernel import RejectedError
 from gametheory.proof.kernel.automata.budget import afford
 from gametheory.proof.kernel.automata.dfa import Automaton, letters, minimal
 from gametheory.proof.kernel.automata.numeration import Numeration
-from gametheory.proof.verdict import RejectedError
 
 MAX_QUOTIENT = 16
 MAX_PERIOD = 12

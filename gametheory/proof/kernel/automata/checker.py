@@ -12,20 +12,21 @@ is open, and with no move to a member it must be one.
 
 from collections.abc import Sequence
 from functools import reduce
-from operator import or_
+from operator import or_, sub
 
 from gametheory.errors import TooLargeError
-from gametheory.proof.automata.theorem import AutomatonTheorem
+from gametheory.proof.kernel import RejectedError
 from gametheory.proof.kernel.automata.arithmetic import valid
 from gametheory.proof.kernel.automata.body import read_body
 from gametheory.proof.kernel.automata.budget import OutOfTimeError, seconds_left, within
 from gametheory.proof.kernel.automata.dfa import Automaton
 from gametheory.proof.kernel.automata.moves import moves_into, sources, target_tracks
-from gametheory.proof.verdict import RejectedError
+from gametheory.proof.kernel.automata.numeration import Numeration
 from gametheory.rules.cases import Case
-from gametheory.rules.domain import quote
 from gametheory.rules.inequalities import implies
 from gametheory.rules.normal_form import Rules
+from gametheory.rules.notation import show
+from gametheory.support.numerals import shorten
 
 TIME_LIMIT = 120.0
 
@@ -38,8 +39,8 @@ class WrongSetError(RejectedError):
         self.position = position
 
 
-def verify(rules: Rules, body: object) -> AutomatonTheorem:
-    """The theorem that the body of a certificate proves from these rules.
+def verify(rules: Rules, body: object) -> tuple[tuple[int, ...], tuple[Automaton, ...]]:
+    """The weights, and the set of each value, that the body of a certificate proves.
 
     Raises:
         RejectedError: If it proves none.
@@ -58,7 +59,7 @@ def verify(rules: Rules, body: object) -> AutomatonTheorem:
         raise TooLargeError(
             f"checking the automata passed its limit of {TIME_LIMIT:g} s; prove a smaller value"
         ) from None
-    return AutomatonTheorem(rules, weights, tuple(sets))
+    return weights, tuple(sets)
 
 
 def lowers(rules: Rules, weights: Sequence[int]) -> bool:
@@ -73,22 +74,25 @@ def lowers(rules: Rules, weights: Sequence[int]) -> bool:
     return True
 
 
+def candidates(rules: Rules, numeration: Numeration, lower: Sequence[Automaton]) -> Automaton:
+    """The positions that are open for the next value after the proved sets `lower`."""
+    found = valid(numeration, tuple(range(rules.heaps)))
+    if rules.misere and not lower:
+        return reduce(or_, (sources(case, found) for case in rules.cases), found - found)
+    return reduce(sub, lower, found)
+
+
 def check_value(rules: Rules, lower: Sequence[Automaton], members: Automaton) -> None:
     """Reject `members` unless it is the set of the next value after the proved sets `lower`."""
     value = len(lower)
-    candidates = valid(members.numeration, members.tracks)
-    _require_numbers(members, candidates, value)
-    if rules.misere and value == 0:
-        every = candidates
-        candidates = reduce(or_, (sources(case, every) for case in rules.cases), every - every)
-    for taken in lower:
-        candidates -= taken
-    if (position := (members - candidates).example()) is not None:
+    _require_numbers(members, value)
+    open_positions = candidates(rules, members.numeration, lower)
+    if (position := (members - open_positions).example()) is not None:
         cause = "has a lower value" if lower else "has no move, which wins in misère play"
         raise WrongSetError(
-            f"the automaton for value {value} accepts {quote(position)}, which {cause}", position
+            f"the automaton for value {value} accepts {_quote(position)}, which {cause}", position
         )
-    unabsorbed = candidates - members
+    unabsorbed = open_positions - members
     # Moves in one heap come last: joining them first would pair up unrelated states of each heap.
     for case in sorted(rules.cases, key=lambda case: -sum(map(any, case.take))):
         absorbed = sources(case, members)
@@ -97,15 +101,15 @@ def check_value(rules: Rules, lower: Sequence[Automaton], members: Automaton) ->
         unabsorbed -= absorbed
     if (position := unabsorbed.example()) is not None:
         raise WrongSetError(
-            f"absorption fails for value {value}: {quote(position)} is not in the set "
+            f"absorption fails for value {value}: {_quote(position)} is not in the set "
             "and has no move into it",
             position,
         )
 
 
-def _require_numbers(members: Automaton, everything: Automaton, value: int) -> None:
+def _require_numbers(members: Automaton, value: int) -> None:
     """The automaton must stand for a set of positions, however they are padded."""
-    if (members - everything).example() is not None:
+    if (members - valid(members.numeration, members.tracks)).example() is not None:
         raise RejectedError(
             f"the automaton for value {value} accepts invalid {members.numeration} digits"
         )
@@ -122,6 +126,10 @@ def _unstable(case: Case, members: Automaton, value: int) -> WrongSetError:
     position = tuple(numbers[track] for track in members.tracks)
     target = tuple(numbers[track] for track in target_tracks(case))
     return WrongSetError(
-        f"stability fails for value {value}: a move joins {quote(position)} to {quote(target)}",
+        f"stability fails for value {value}: a move joins {_quote(position)} to {_quote(target)}",
         position,
     )
+
+
+def _quote(position: tuple[int, ...]) -> str:
+    return shorten(show(position))
