@@ -1,9 +1,12 @@
 """Every example in the README, the manual and the docstrings runs and shows what it says."""
 
 import doctest
+import os
 import pkgutil
 import re
 import shlex
+import subprocess
+import sys
 from importlib import import_module
 from pathlib import Path
 from textwrap import dedent
@@ -15,6 +18,10 @@ import gametheory
 ROOT = Path(__file__).parents[1]
 BLOCK = re.compile(r'^( *)```(\w+)(?: title="(.+?)")?\n(.*?)^\1```$', re.DOTALL | re.MULTILINE)
 FLAGS = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
+
+
+def short_name(page):
+    return page.relative_to(ROOT).as_posix()
 
 
 def runnable_blocks(page):
@@ -35,7 +42,7 @@ MODULES = [
 ]
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.relative_to(ROOT).as_posix())
+@pytest.mark.parametrize("page", PAGES, ids=short_name)
 def test_page(page, cli, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     names = {"__name__": "__main__"}
@@ -60,6 +67,55 @@ def test_page(page, cli, tmp_path, monkeypatch):
                 run = cli(arguments)
                 output = run.out + run.err
                 assert doctest.OutputChecker().check_output(shown, output, FLAGS), (line, output)
+
+
+def python_of(page):
+    """The page's own examples as one module, and each of its titled Python files."""
+    files = {}
+    for language, title, code in runnable_blocks(page):
+        if language == "pycon":
+            code = "".join(example.source for example in doctest.DocTestParser().get_examples(code))
+        if language in ("python", "pycon"):
+            files[title] = code if title else files.get("", "") + code
+    return files
+
+
+def test_the_examples_are_well_typed(tmp_path):
+    """Each page becomes a package, so that one run of mypy checks them all."""
+    for page in PAGES:
+        package = re.sub(r"\W", "_", page.relative_to(ROOT).with_suffix("").as_posix())
+        files = python_of(page)
+        modules = {title: re.sub(r"\W", "_", Path(title or "examples").stem) for title in files}
+        own = "|".join(modules.values())
+        for title, code in files.items():
+            code = re.sub(rf"^from (?=({own}) import)", "from .", code, flags=re.MULTILINE)
+            code = re.sub(rf"^(?=import ({own})$)", "from . ", code, flags=re.MULTILINE)
+            (tmp_path / package).mkdir(exist_ok=True)
+            (tmp_path / package / "__init__.py").touch()
+            (tmp_path / package / f"{modules[title]}.py").write_text(code, encoding="utf-8")
+    # The project's settings and cache, so that the package itself is analysed only once.
+    done = subprocess.run(
+        [sys.executable, "-m", "mypy", "--strict", tmp_path],
+        cwd=ROOT,
+        env=os.environ | {"MYPYPATH": str(tmp_path)},
+        capture_output=True,
+        text=True,
+    )
+    assert done.returncode in (0, 1), done.stdout + done.stderr
+    assert "source file" in done.stdout, done.stderr
+    errors = [line for line in done.stdout.splitlines() if tmp_path.name in line]
+    assert not errors, "\n".join(line.partition(tmp_path.name)[2] for line in errors)
+
+
+@pytest.mark.parametrize(
+    "page", [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))], ids=short_name
+)
+def test_commands_are_safe_in_every_shell(page):
+    """cmd.exe drops a bare ^ and keeps single quotes; bash and zsh expand the other signs."""
+    for _, language, _, code in BLOCK.findall(page.read_text(encoding="utf-8")):
+        if language in ("sh", "console"):
+            for line in re.findall(r"^\s*(?:\$ )?(gametheory [^#\n]*)", code, re.MULTILINE):
+                assert not re.search(r"[\^*'(){}\[\]]", re.sub(r'"[^"]*"', "", line)), line
 
 
 @pytest.mark.parametrize("name", MODULES)

@@ -9,10 +9,10 @@ import pytest
 from gametheory import GameError, load_game, positions
 from gametheory.explain.publish import publish_positions
 
-# OEIS A004481 (Wythoff's values by antidiagonals), A002186 (Kayles), A000201 (⌊nφ⌋).
-A004481 = [0, 1, 1, 2, 2, 2, 3, 0, 0, 3, 4, 4, 1, 4, 4]
-A002186 = [0, 1, 2, 3, 1, 4, 3, 2, 1, 4, 2, 6]
-A000201 = [1, 3, 4, 6, 8, 9, 11, 12]
+# Wythoff's values by antidiagonals, the values of Kayles, and ⌊nφ⌋ from n = 1.
+WYTHOFF = [0, 1, 1, 2, 2, 2, 3, 0, 0, 3, 4, 4, 1, 4, 4]
+KAYLES = [0, 1, 2, 3, 1, 4, 3, 2, 1, 4, 2, 6]
+LOWER = [1, 3, 4, 6, 8, 9, 11, 12]
 
 
 def terms(path):
@@ -30,9 +30,9 @@ def rows(path):
 @pytest.mark.parametrize(
     ("table", "expected"),
     [
-        ("wythoff 5", enumerate(A004481)),
-        ("wythoff 5x9", enumerate(A004481)),  # only whole antidiagonals
-        ("kayles 12", enumerate(A002186)),
+        ("wythoff 5", enumerate(WYTHOFF)),
+        ("wythoff 5x9", enumerate(WYTHOFF)),  # only whole antidiagonals
+        ("kayles 12", enumerate(KAYLES)),
         ("wythoff 1x3", enumerate([0, 1, 2])),
         ("nim 2x2x2", enumerate([0, 1, 1, 1])),
         ("euclid 4", enumerate([0, 1, 1])),
@@ -48,7 +48,7 @@ def test_a_list_as_a_b_file(tmp_path):
     game, out = load_game("wythoff"), tmp_path / "b.txt"
     found = positions(game, 8, start=1)
     publish_positions(game, found, out, start=1, heap=1)
-    assert terms(out) == list(enumerate(A000201, 1))
+    assert terms(out) == list(enumerate(LOWER, 1))
     publish_positions(game, found[:2], out, start=1)
     assert terms(out) == [(2, 1), (3, 2), (4, 3), (5, 5)]
     with pytest.raises(GameError, match="no heap 3"):
