@@ -17,6 +17,10 @@ _HOMES = {
     "Move": "rules.moves",
     "PositionError": "errors",
     "RuleError": "errors",
+    "Solution": "analysis.solve",
+    "Verdict": "proof.verdict",
+    "Periodicity": "analysis.period",
+    "Comparison": "analysis.comparison",
     "Sum": "rules.combine",
     "Take": "rules.take",
     "TooLargeError": "errors",
@@ -39,8 +43,11 @@ _HOMES = {
 
 if TYPE_CHECKING:
     from gametheory.analysis.compare import compare as compare
+    from gametheory.analysis.comparison import Comparison as Comparison
+    from gametheory.analysis.period import Periodicity as Periodicity
     from gametheory.analysis.period import period as period
     from gametheory.analysis.positions import positions as positions
+    from gametheory.analysis.solve import Solution as Solution
     from gametheory.analysis.solve import grundy as grundy
     from gametheory.analysis.solve import solve as solve
     from gametheory.analysis.survey.run import survey as survey
@@ -52,6 +59,7 @@ if TYPE_CHECKING:
     from gametheory.proof.discover import discover as discover
     from gametheory.proof.prove import check as check
     from gametheory.proof.prove import prove as prove
+    from gametheory.proof.verdict import Verdict as Verdict
     from gametheory.rules.claims import BeattyPairs as BeattyPairs
     from gametheory.rules.combine import Sum as Sum
     from gametheory.rules.game import Game as Game

@@ -1,6 +1,7 @@
 """One call that tests a plugin's contract."""
 
 from collections.abc import Iterable, Sequence
+from difflib import get_close_matches
 from functools import reduce
 from operator import xor
 
@@ -8,9 +9,11 @@ import numpy as np
 
 from gametheory.analysis.solve import solve
 from gametheory.errors import GameError, RuleError, TooLargeError
+from gametheory.rules.declarations import unread_names
 from gametheory.rules.domain import accept_position, accept_shape, options_of, quote
 from gametheory.rules.game import Game, Position, declares, require_game
 from gametheory.rules.kind import kind_of
+from gametheory.rules.reading import holding_rules
 from gametheory.rules.registry import load_game
 from gametheory.values.dag import Graph, graph_from
 from gametheory.values.table import compiled_plan, compiled_table, grundy_table
@@ -23,6 +26,7 @@ _SPLITTING_SIDE = 8
 _SOLVED = 8
 
 
+@holding_rules()
 def check_game(
     game: Game | str,
     *,
@@ -33,6 +37,7 @@ def check_game(
 
     It checks that play ends, that options stay in the domain and do not vary, that declared
     symmetries, parts and closed forms hold, and that tables and `solve` agree with the DAG.
+    It also names a hook that seems misspelt.
     This is a finite check. It does not test `p_positions`: use `prove` for that.
 
     Args:
@@ -50,6 +55,7 @@ def check_game(
     game = load_game(game) if isinstance(game, str) else require_game(game)
     starts = [accept_position(game, start) for start in (*_examples(game), *positions)]
     try:
+        _check_names(kind_of(game).base)
         if size is not None or game.heaps or game.axes:
             _check_table(*accept_shape(game, _default_side(game) if size is None else size))
         elif not starts:
@@ -58,6 +64,20 @@ def check_game(
             _check_positions(resized, graph_from(resized, [start]), [start])
     except (RuleError, TooLargeError) as error:
         raise AssertionError(str(error)) from error
+
+
+def _check_names(game: Game) -> None:
+    """Refuse what is spelt nearly like a hook, if nothing reads it."""
+    engine = next(base for base in type(game).__mro__ if base.__module__.startswith("gametheory."))
+    hooks = [name for name in dir(engine) if not name.startswith("_")]
+    for name in unread_names(type(game)):
+        spelling = name.lower().removeprefix("is_")
+        meant = get_close_matches(spelling, hooks, 1, 0.85)
+        if name not in hooks and meant and meant[0] not in vars(type(game)):
+            raise RuleError(
+                f"{type(game).__name__}.{name} is never read; name it {meant[0]}, "
+                "or start a helper's name with _"
+            )
 
 
 def _examples(game: Game) -> Sequence[Position]:

@@ -1,6 +1,7 @@
 """Fixtures for every test: seeded Hypothesis, a private cache, and the command line."""
 
 import json
+import re
 from dataclasses import dataclass
 
 import pytest
@@ -61,6 +62,8 @@ def cli(capsys):
         capsys.readouterr()
         with pytest.raises(SystemExit) as stopped:
             main(arguments)
-        return Run(stopped.value.code, *capsys.readouterr())
+        out, err = capsys.readouterr()
+        # Whether that notice shows depends on what Numba has cached.
+        return Run(stopped.value.code, out, re.sub(r"(?m)^compiling, once.*\n", "", err))
 
     return run

@@ -11,6 +11,8 @@ from gametheory.errors import GameError
 from gametheory.proof.theorem import Theorem
 from gametheory.rules.domain import accept_position
 from gametheory.rules.game import Game, Position
+from gametheory.rules.reading import holding_rules
+from gametheory.support.basis import IN_WORDS, Basis
 from gametheory.support.numerals import digits
 
 DEFAULT_MAX_MOVES = 100
@@ -26,6 +28,8 @@ class Solution:
         winning_moves: The positions that the winning moves reach.
         winning_moves_complete: Whether those are all of them.
         method: How the answer was found.
+        rests_on: "computation" from the rules, a checked "certificate", a "theorem" applied to
+            computed values, or the word of the "plugin".
     """
 
     game: Game
@@ -35,6 +39,20 @@ class Solution:
     winning_moves: list[Position]
     winning_moves_complete: bool
     method: str
+    rests_on: Basis = "computation"
+
+    def as_data(self) -> dict[str, object]:
+        """The answer as JSON data."""
+        read = self.game.count_position(self.position)
+        return {
+            "outcome": self.outcome,
+            "grundy": self.grundy,
+            "winning_moves": list(map(self.game.write_position, self.winning_moves)),
+            "winning_moves_complete": self.winning_moves_complete,
+            "method": self.method,
+            "rests_on": self.rests_on,
+            **({"read": read} if read else {}),
+        }
 
     def __str__(self) -> str:
         verdict = "loses (P-position)" if self.outcome == "P" else "wins (N-position)"
@@ -44,6 +62,8 @@ class Solution:
             f"the player to move {verdict}.",
             f"Grundy value: {value}",
         ]
+        if read := self.game.count_position(self.position):
+            lines.insert(1, f"Read: {', '.join(map(_counted, read.items()))}")
         if self.winning_moves:
             more = "" if self.winning_moves_complete else " (there may be more)"
             lines.append(f"Winning moves{more}:")
@@ -52,12 +72,16 @@ class Solution:
             lines.append("Winning moves: too many options to find one.")
         elif self.outcome == "N":
             lines.append("There is no move, and in misère play that wins.")
-        return "\n".join([*lines, f"Method: {self.method}"])
+        lines.append(f"Method: {self.method}")
+        if self.rests_on != "computation":
+            lines.append(f"Rests on: {IN_WORDS[self.rests_on]}")
+        return "\n".join(lines)
 
     def _repr_html_(self) -> str:
         return f"<pre>{escape(str(self))}</pre>"
 
 
+@holding_rules()
 def solve(
     game: Game,
     position: Position,
@@ -93,9 +117,19 @@ def solve(
     except UnlistedOptionsError:
         complete = False
     outcome: Literal["P", "N"] = "P" if evaluation.grundy == 0 else "N"
-    return Solution(game, position, outcome, evaluation.grundy, moves, complete, evaluation.method)
+    return Solution(
+        game,
+        position,
+        outcome,
+        evaluation.grundy,
+        moves,
+        complete,
+        evaluation.method,
+        evaluation.basis,
+    )
 
 
+@holding_rules()
 def grundy(game: Game, position: Position) -> int:
     """The Grundy value of a position, by the fastest method that gives it.
 
@@ -121,3 +155,9 @@ def _checked(game: Game, certificate: object) -> Theorem:
 def _winning_moves(evaluation: Evaluation) -> Iterator[Position]:
     if evaluation.grundy != 0:
         yield from evaluation.options_with_value(0)
+
+
+def _counted(item: tuple[str, int]) -> str:
+    plural, count = item
+    one = "vertex" if plural == "vertices" else plural.removesuffix("s")
+    return f"{count:,} {one if count == 1 else plural}"

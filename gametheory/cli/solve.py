@@ -43,11 +43,4 @@ def command(
 
     game, start = start_of(read_parts(arguments))
     answer = solve(game, start, max_moves=max_moves, certificate=certificate)
-    data = {
-        "outcome": answer.outcome,
-        "grundy": answer.grundy,
-        "winning_moves": [answer.game.write_position(option) for option in answer.winning_moves],
-        "winning_moves_complete": answer.winning_moves_complete,
-        "method": answer.method,
-    }
-    report(as_json, data, answer)
+    report(as_json, answer.as_data(), answer)

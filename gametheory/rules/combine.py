@@ -62,10 +62,10 @@ class Sum(Game):
     def __str__(self) -> str:
         return " + ".join(map(str, self.games))
 
-    def _kind(self) -> Kind:
+    def _kind_(self) -> Kind:
         return Kind(self, summands=self.games)
 
-    def _accept(self, position: object) -> tuple[Game, Position]:
+    def _accept_(self, position: object) -> tuple[Game, Position]:
         if not isinstance(position, tuple | list) or len(position) != len(self.games):
             raise PositionError(f"{self} needs {len(self.games)} positions; give one for each part")
         pairs = list(map(accept_position, self.games, position))

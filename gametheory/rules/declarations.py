@@ -1,20 +1,21 @@
 """Refuses class bodies that would silently define another game than the one meant."""
 
 import dataclasses
-import dis
 import inspect
-from collections.abc import Iterator, Sequence
-from difflib import get_close_matches
-from types import CodeType
+import re
+from collections.abc import Sequence
 
 from gametheory.errors import RuleError
 from gametheory.rules.claims import BeattyPairs
 from gametheory.rules.moves import Move
 from gametheory.rules.take import Take
-from gametheory.rules.terms import Condition
+from gametheory.rules.terms import Condition, Term
+from gametheory.rules.wording import listing
 
-_LISTED = ("moves", "terminal", "p_positions")
-_DEFINING = ("moves", "terminal", "options", "heap_options", "exists")
+NO_EFFECT = "has no effect; ask for misere:GAME, or Misere(game) in Python"
+
+_LISTED = ("moves", "terminal", "domain", "p_positions", "grundy_formula")
+_DEFINING = ("moves", "terminal", "domain", "options", "heap_options", "exists")
 _TIED_TO_RULES = ("parts", "canonical", "closed_form", "options_with_value", "title")
 _POSITION_METHODS = ("options", "exists", "parts", "canonical", "closed_form")
 
@@ -44,7 +45,7 @@ def check_declarations(cls: type, listed: Sequence[str], derived: Sequence[str])
         for name, value in vars(base).items():
             if name in derived:
                 problem: str | None = "would disagree with the moves; use those, or subclass Game"
-            elif name in listed:
+            elif name in listed and not _is_helper(name, value):
                 problem = _frozen_default(base, value)
             else:
                 problem = (
@@ -56,17 +57,37 @@ def check_declarations(cls: type, listed: Sequence[str], derived: Sequence[str])
                 raise RuleError(f"{base.__name__}.{name} {problem}")
 
 
-def check_assignment(game: object, name: str) -> None:
-    """Refuse to set an attribute of a game that would change nothing."""
-    if name in _LISTED and not vars(game).keys().isdisjoint(("_normal_form", "_takes")):
-        raise RuleError(f"{game} is in use, so its {name} cannot change; make a subclass")
-    if name == "misere" and not _is_read(type(game), name):
-        raise RuleError("misere has no effect; ask for misere:GAME, or Misere(game) in Python")
+def unread_names(cls: type) -> list[str]:
+    """The public names in the plugin's classes that none of its own code mentions."""
+    names = dict.fromkeys(name for base in _plugin_classes(cls) for name in vars(base))
+    return [name for name in names if not name.startswith("_") and not is_read(cls, name)]
+
+
+def is_read(cls: type, name: str) -> bool:
+    """Whether the source of some method or property of the plugin has `.name` in it."""
+    for base in _plugin_classes(cls):
+        for own_name, member in vars(base).items():
+            function = getattr(member, "fget", None) or getattr(member, "func", None) or member
+            if not inspect.isfunction(function := inspect.unwrap(function)):
+                continue
+            try:
+                if re.search(rf"\.{name}\b", inspect.getsource(function)):
+                    return True
+            except OSError:  # typed at a prompt, so it may read anything; or written by dataclass
+                if not own_name.startswith("__"):
+                    return True
+    return False
 
 
 def _plugin_classes(cls: type) -> list[type]:
-    ours = ("gametheory", "builtins")
-    return [base for base in cls.__mro__ if base.__module__.partition(".")[0] not in ours]
+    return [base for base in cls.__mro__[:-1] if base.__module__.partition(".")[0] != "gametheory"]
+
+
+def _is_helper(name: str, value: object) -> bool:
+    """Whether a plugin uses one of these two common words for something else than a rule."""
+    if name not in ("domain", "grundy_formula") or isinstance(value, Condition | Term):
+        return False
+    return not inspect.isfunction(value) or len(inspect.signature(value).parameters) > 1
 
 
 def _frozen_default(base: type, value: object) -> str | None:
@@ -110,25 +131,20 @@ def _ignored_override(base: type, name: str, value: object) -> str | None:
 
 
 def _unread(cls: type, base: type, name: str, value: object, listed: Sequence[str]) -> str | None:
-    """What looks like a rule, though neither the engine nor the plugin's own code reads it."""
-    if name.startswith("_"):
+    """A rule that neither the engine nor the plugin's own code reads."""
+    rules = _rules_in(value)
+    is_misere = name.lower().removeprefix("is_") in ("misere", "misère")
+    if name.startswith("_") or not (rules or is_misere):
         return None
-    spelling = name.lower().removeprefix("is_")
-    meant = [rule for rule in _LISTED if rule.startswith(spelling[:8]) and len(spelling) > 7]
-    meant += get_close_matches(spelling, _LISTED, 1, 0.8)
-    is_misere = spelling in ("misere", "misère")
-    if not (meant or is_misere or _rules_in(value)) or _is_read(cls, name):
+    used = repr([vars(base).get(rule) for rule in listed])
+    if (rules and all(_appears(rule, used) for rule in rules)) or is_read(cls, name):
         return None
     if is_misere:
-        return "has no effect; ask for misere:GAME, or Misere(game) in Python"
-    if meant and meant[0] not in listed:
+        return NO_EFFECT
+    if name in _LISTED:
         return "is read only in a VectorGame; subclass that, or put the rule in options()"
-    used = repr([vars(base).get(rule) for rule in listed])
-    if _rules_in(value) and all(_appears(rule, used) for rule in _rules_in(value)):
-        return None
-    if meant and meant[0] not in vars(base):
-        return f"is never read; name it {meant[0]}, or start a helper's name with _"
-    return "is never read; put it in moves or terminal, or start a helper's name with _"
+    places = listing(listed, "or") or "options()"
+    return f"is never read; put it in {places}, or start a helper's name with _"
 
 
 def _appears(rule: object, text: str) -> bool:
@@ -142,28 +158,3 @@ def _is_constant(value: object) -> bool:
 def _rules_in(value: object) -> list[object]:
     items = value if isinstance(value, tuple | list) else [value]
     return [item for item in items if isinstance(item, Move | Take | Condition | BeattyPairs)]
-
-
-def _is_read(cls: type, name: str) -> bool:
-    """Whether a method or property of the plugin reads an attribute of this name."""
-    members = (value for base in _plugin_classes(cls) for value in vars(base).values())
-    functions = (
-        getattr(member, "fget", None) or getattr(member, "func", None) or inspect.unwrap(member)
-        for member in members
-        if hasattr(member, "__get__")
-    )
-    return any(
-        instruction.argval == name and instruction.opname in ("LOAD_ATTR", "LOAD_METHOD")
-        for function in functions
-        if inspect.isfunction(function)
-        and function.__name__ not in ("__repr__", "__eq__", "__hash__")
-        for code in _nested(function.__code__)
-        for instruction in dis.get_instructions(code)
-    )
-
-
-def _nested(code: CodeType) -> Iterator[CodeType]:
-    yield code
-    for constant in code.co_consts:
-        if isinstance(constant, CodeType):
-            yield from _nested(constant)

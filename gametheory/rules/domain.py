@@ -6,7 +6,7 @@ from itertools import islice
 from typing import Any, SupportsIndex
 
 from gametheory.errors import CycleError, GameError, PositionError, RuleError
-from gametheory.rules.game import Game, Position, declares, require_game
+from gametheory.rules.game import Game, Position, declares, normal_form, require_game
 from gametheory.rules.notation import show
 from gametheory.support.limits import position_limit, too_many_positions
 from gametheory.support.numerals import require_size, shorten
@@ -16,7 +16,7 @@ _MAX_AXES = 24
 
 def accept_position(game: Game, position: Position) -> tuple[Game, Position]:
     """A caller's position as the game holds it, and the game on that many heaps."""
-    return require_game(game)._accept(position)
+    return require_game(game)._accept_(position)
 
 
 def accept_own_position(game: Game, position: Position) -> tuple[Game, Position]:
@@ -50,7 +50,10 @@ def as_heaps(position: object) -> tuple[int, ...]:
 
 
 def accept_shape(game: Game, shape: int | Sequence[int]) -> tuple[Game, tuple[int, ...]]:
-    """A table's shape with one size for each axis, and the game on that many heaps."""
+    """A table's shape with one size for each axis, and the game on that many heaps.
+
+    One number serves for every axis, as far as the domain lets that heap go.
+    """
     axes = require_game(game).heaps or game.axes
     if not axes:
         raise GameError(f"{game} has no table; use solve or graph on one position")
@@ -61,7 +64,9 @@ def accept_shape(game: Game, shape: int | Sequence[int]) -> tuple[Game, tuple[in
     if not sizes or 0 in sizes:
         raise GameError(f"a table cannot have size {quote(shape)}; give whole numbers from 1 up")
     if not isinstance(shape, Iterable):
-        sizes *= axes
+        rules = normal_form(game)
+        bounds = rules.bounds if rules else (None,) * axes
+        sizes = tuple(sizes[0] if most is None else min(sizes[0], most + 1) for most in bounds)
     if len(sizes) > _MAX_AXES:
         raise GameError(f"a table has at most {_MAX_AXES} axes; use solve on one position")
     game = game.with_heaps(len(sizes))

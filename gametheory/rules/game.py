@@ -2,16 +2,17 @@
 
 import dataclasses
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from types import GenericAlias
-from typing import TYPE_CHECKING, Any, ClassVar, Generic, Self, TypeAlias
+from typing import TYPE_CHECKING, Any, ClassVar, Generic, Self, SupportsIndex, TypeAlias
 
 from gametheory.errors import PositionError, RuleError
 from gametheory.rules import notation, wording
 from gametheory.rules.declarations import (
-    check_assignment,
+    NO_EFFECT,
     check_declarations,
     drop_stale_inheritance,
+    is_read,
 )
 from gametheory.rules.kind import Kind, kind_of
 from gametheory.support.numerals import digits, shorten
@@ -78,8 +79,9 @@ class Game(_Generic[P]):
         title = None
 
         def __setattr__(self, name, value):  # hidden, or mypy would allow any attribute
-            check_assignment(self, name)
-            super().__setattr__(name, value)
+            if name == "misere" and not is_read(type(self), name):
+                raise RuleError(f"misere {NO_EFFECT}")
+            super().__setattr__(name, _lasting(value) if name == "moves" else value)
 
     # For each kind of game: the attributes that list its rules, and what follows from those.
     _LISTED: ClassVar[tuple[str, ...]] = ()
@@ -88,8 +90,8 @@ class Game(_Generic[P]):
     def __init_subclass__(cls, **keywords: Any) -> None:
         super().__init_subclass__(**keywords)
         drop_stale_inheritance(cls)
-        if isinstance(moves := vars(cls).get("moves"), Iterator):
-            setattr(cls, "moves", tuple(moves))  # noqa: B010 (a generator would serve only once)
+        if "moves" in vars(cls):
+            setattr(cls, "moves", _lasting(vars(cls)["moves"]))  # noqa: B010
 
     def __new__(cls, *_arguments: object, **_keywords: object) -> Self:
         check_declarations(cls, cls._LISTED, cls._DERIVED)
@@ -167,6 +169,17 @@ class Game(_Generic[P]):
         """What is left of a board, for pages to draw. (row, column) nodes are drawn as cells."""
         return None
 
+    def picks(self, position: P, option: P) -> Iterable[Sequence[Hashable]]:
+        """Each way to make this move on the `diagram`, as the nodes that a player clicks.
+
+        With none, those are the nodes that the move changes.
+        """
+        return ()
+
+    def count_position(self, position: P) -> dict[str, int]:
+        """What was read from a file, for the answer to confirm: {"vertices": 5, "edges": 4}."""
+        return {}
+
     def __add__(self, other: "Game") -> "Game":
         """The sum: a position holds one position of each game, and a move is made in one."""
         from gametheory.rules.combine import add
@@ -182,13 +195,20 @@ class Game(_Generic[P]):
         values = ", ".join(f"{field} = {getattr(self, field)}" for field in shown)
         return f"{name} ({values})" if values else name
 
+    def __reduce_ex__(self, protocol: SupportsIndex) -> Any:
+        """A class from a file cannot be imported, so another process runs the file."""
+        from gametheory.rules.plugin_files import ORIGINS, remake
+
+        usual = super().__reduce_ex__(protocol)
+        return (remake, ORIGINS[type(self)], *usual[2:]) if type(self) in ORIGINS else usual
+
     def _rules(self) -> "Rules | None":
         return None
 
-    def _kind(self) -> Kind:
+    def _kind_(self) -> Kind:
         return Kind(self)
 
-    def _accept(self, position: object) -> "tuple[Game, Position]":
+    def _accept_(self, position: object) -> "tuple[Game, Position]":
         from gametheory.rules.domain import accept_own_position
 
         return accept_own_position(self, position)
@@ -197,6 +217,11 @@ class Game(_Generic[P]):
 # What a plugin may write, and the part of it that holds only if a player with no move loses.
 HOOKS = frozenset(name for name in vars(Game) if not name.startswith("_"))
 NORMAL_PLAY_HOOKS = frozenset({"parts", "closed_form", "options_with_value", "title"})
+
+
+def _lasting(moves: object) -> object:
+    """A generator would serve only once."""
+    return tuple(moves) if isinstance(moves, Iterator) else moves
 
 
 def normal_form(game: Game) -> "Rules | None":

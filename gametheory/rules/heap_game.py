@@ -2,13 +2,13 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cached_property
 from typing import TYPE_CHECKING, SupportsIndex
 
 from gametheory.errors import RuleError
 from gametheory.rules.domain import as_heaps, quote
 from gametheory.rules.game import Game, Position
 from gametheory.rules.kind import Kind
+from gametheory.rules.reading import current_rules, require_derived
 from gametheory.rules.take import Pieces, Take
 from gametheory.rules.wording import listing
 from gametheory.support.numerals import digits, shorten
@@ -49,7 +49,7 @@ class HeapGame(Game):
 
     def heap_options(self, heap: int) -> Iterable[Iterable[int]]:
         """For each move on one heap, the heaps that it leaves. Each must be smaller."""
-        for take in self._takes:
+        for take in current_rules(self, HeapGame._read_takes):
             yield from take.pieces(heap)
 
     def options(self, position: Heaps) -> Iterator[Heaps]:
@@ -84,15 +84,11 @@ class HeapGame(Game):
         heaps = as_heaps(self.read_position(position) if isinstance(position, str) else position)
         return _tidy(heaps)
 
-    def _kind(self) -> Kind:
+    def _kind_(self) -> Kind:
         return Kind(self, loose_heaps=True)
 
-    def __getstate__(self) -> dict[str, object]:
-        """Leave out the cached moves, which may hold functions that cannot be pickled."""
-        return {name: value for name, value in vars(self).items() if name != "_takes"}
-
-    @cached_property
-    def _takes(self) -> tuple[Take, ...]:
+    def _read_takes(self) -> tuple[Take, ...]:
+        require_derived(self, HeapGame, HeapGame._DERIVED)
         moves = self.moves
         if moves is None:
             raise RuleError(
@@ -111,8 +107,9 @@ class HeapGame(Game):
 
 def takes_of(game: Game) -> tuple[Take, ...] | None:
     """The `Take`s, if the game is a `HeapGame` and they are the whole of its rules."""
-    if isinstance(game, HeapGame) and type(game).heap_options is HeapGame.heap_options:
-        return game._takes
+    own = getattr(game, "heap_options", None)
+    if isinstance(game, HeapGame) and getattr(own, "__func__", None) is HeapGame.heap_options:
+        return current_rules(game, HeapGame._read_takes)
     return None
 
 

@@ -27,4 +27,4 @@ class Kind:
 
 
 def kind_of(game: "Game") -> Kind:
-    return game._kind()
+    return game._kind_()

@@ -1,13 +1,16 @@
 """`Move`: how much leaves each heap, and when."""
 
-from collections.abc import Iterable
-from functools import reduce
+from collections.abc import Iterable, Sequence
+from functools import lru_cache, reduce
+from itertools import permutations
 from operator import and_
 
 from gametheory.errors import RuleError
 from gametheory.rules.cases import Case, normalise
 from gametheory.rules.expressions import Atom, Linear, Symbol
 from gametheory.rules.terms import Condition, Term, as_condition, as_linear, symbols_in
+
+_MAX_REORDERED = 7
 
 
 class Move:
@@ -56,6 +59,18 @@ class Move:
                     "with a condition, as in where=k <= 3"
                 )
 
+    def in_every_order(self) -> "tuple[Move, ...]":
+        """This move for every order of the heaps, in its amounts and in its condition.
+
+        Examples:
+            >>> Move(1, 2).in_every_order()
+            (Move(1, 2), Move(2, 1))
+        """
+        if len(self._take) > _MAX_REORDERED:
+            raise RuleError(f"{self} has over {_MAX_REORDERED} heaps; list its orders with a loop")
+        moves = (reordered(self, order) for order in permutations(range(len(self._take))))
+        return tuple({spelling(move): move for move in moves}.values())
+
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Move) and self._shape() == other._shape()
 
@@ -78,7 +93,33 @@ class Move:
 
 def cases_of(move: Move, *conditions: Condition | None) -> tuple[Case, ...]:
     """The normal form of the move, where the further conditions hold too."""
-    return normalise(move._take, [part for part in (move._where, *conditions) if part is not None])
+    return _normalise(move._take, tuple(c for c in (move._where, *conditions) if c is not None))
+
+
+_normalise = lru_cache(maxsize=4096)(normalise)  # `moves` may be a property that is read often
+
+
+def spelling(move: Move) -> tuple[object, ...]:
+    """Equal for two moves only if they are written alike."""
+    return move._take, move._where, move._name
+
+
+def reordered(move: Move, order: Sequence[int]) -> Move:
+    """The move in which heap i plays the part that heap `order[i]` had."""
+    heaps: dict[Atom, Linear] = {
+        Symbol("heap", old): Linear.of(Symbol("heap", new)) for new, old in enumerate(order)
+    }
+    take = [move._take[old].substitute(heaps) for old in order]
+    # Name the amounts in the order that they come, so that (l, k, 0) is spelt (k, l, 0).
+    amounts = dict.fromkeys(
+        atom
+        for part in take
+        for atom in part.atoms()
+        if isinstance(atom, Symbol) and atom.kind == "amount"
+    )
+    names: dict[Atom, Linear] = dict(zip(amounts, map(Linear.of, sorted(amounts)), strict=True))
+    where = None if move._where is None else move._where._substitute(heaps | names)
+    return Move(*(Term(part.substitute(names)) for part in take), where=where, name=move._name)
 
 
 def without(moves: Iterable[Move], unwanted: Move) -> list[Move]:

@@ -6,7 +6,9 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from gametheory.errors import RuleError
-from gametheory.rules.cases import Case
+from gametheory.rules.cases import Case, normalise
+from gametheory.rules.expressions import Atom, Linear, Symbol
+from gametheory.rules.inequalities import Loops
 from gametheory.rules.moves import Move, cases_of
 from gametheory.rules.terms import Condition, symbols_in
 
@@ -17,11 +19,13 @@ class Rules:
 
     Attributes:
         misere: Whether a player with no move wins, so that such a position has value 1.
+        domain: Which positions exist, if not all do. No case starts or ends outside it.
     """
 
     moves: tuple[Move, ...]
     terminal: Condition | None = None
     misere: bool = False
+    domain: Condition | None = None
 
     def __post_init__(self) -> None:
         if not self.moves:
@@ -34,9 +38,12 @@ class Rules:
                     f"{move} and {self.moves[0]} differ in length; "
                     "give every move one amount for each heap, with 0 for a heap it leaves alone"
                 )
-        for symbol in symbols_in(self.terminal):
-            if symbol.kind == "amount" or symbol.index >= self.heaps:
-                raise RuleError(f"terminal mentions {symbol}; it may use only the game's heaps")
+        for name, condition in (("terminal", self.terminal), ("domain", self.domain)):
+            for symbol in symbols_in(condition):
+                if symbol.kind != "heap" or symbol.index >= self.heaps:
+                    raise RuleError(f"{name} mentions {symbol}; it may use only the game's heaps")
+        if not self.domain_cases:
+            raise RuleError(f"no position has {self.domain}; correct the domain")
 
     @property
     def heaps(self) -> int:
@@ -49,9 +56,22 @@ class Rules:
     @cached_property
     def cases_by_move(self) -> tuple[tuple[Case, ...], ...]:
         """For each move, its cases. None of them starts at a terminal position."""
-        if self.terminal is None:
-            return tuple(move._cases for move in self.moves)
-        return tuple(cases_of(move, ~self.terminal) for move in self.moves)
+        playing = None if self.terminal is None else ~self.terminal
+        return tuple(cases_of(move, playing, *self._stays_inside(move)) for move in self.moves)
+
+    @cached_property
+    def domain_cases(self) -> tuple[Case, ...]:
+        """The positions that exist, as convex pieces: cases that take nothing."""
+        adding = (Linear((), -1), *[Linear()] * (self.heaps - 1))  # allowed at every position
+        pieces = normalise(adding, [] if self.domain is None else [self.domain])
+        return tuple(replace(c, take=((0,) * (c.variables + 1),) * c.heaps) for c in pieces)
+
+    @cached_property
+    def bounds(self) -> tuple[int | None, ...]:
+        """For each heap, a size that the domain never lets it pass, or None."""
+        if self.domain is None:
+            return (None,) * self.heaps
+        return tuple(_bound(self.domain_cases, heap) for heap in range(self.heaps))
 
     @cached_property
     def cases(self) -> tuple[Case, ...]:
@@ -67,10 +87,12 @@ class Rules:
     @cached_property
     def fingerprint(self) -> str:
         """Names these rules in caches. It changes whenever a rule does."""
-        rows = [
-            [[list(map(hex, row)) for row in part] for part in (c.take, c.rows)] for c in self.cases
-        ]
+        cases = self.cases if self.domain is None else self.cases + self.domain_cases
+        rows = [[[list(map(hex, row)) for row in part] for part in (c.take, c.rows)] for c in cases]
         return hashlib.sha256(repr((self.heaps, self.misere, rows)).encode()).hexdigest()
+
+    def exists(self, position: tuple[int, ...]) -> bool:
+        return self.domain is None or any(any(c.options(position)) for c in self.domain_cases)
 
     def options(self, position: tuple[int, ...]) -> Iterator[tuple[int, ...]]:
         """The positions one move away, each once, lazily and in the order of the moves."""
@@ -81,3 +103,23 @@ class Rules:
                     if option not in seen:
                         seen.add(option)
                         yield option
+
+    def _stays_inside(self, move: Move) -> tuple[Condition, ...]:
+        if self.domain is None:
+            return ()
+        heaps = (Symbol("heap", index) for index in range(self.heaps))
+        after: dict[Atom, Linear] = {
+            heap: Linear.of(heap) - take for heap, take in zip(heaps, move._take, strict=True)
+        }
+        return self.domain, self.domain._substitute(after)
+
+
+def _bound(pieces: tuple[Case, ...], heap: int) -> int | None:
+    largest = 0
+    for piece in pieces:
+        rows = ((row[heap], *row[:heap], *row[heap + 1 :]) for row in piece.constraints)
+        limits = [r[-1] // -r[0] for r in Loops.of(rows, 0, piece.variables).levels[0] if r[0] < 0]
+        if not limits:
+            return None
+        largest = max(largest, min(limits))
+    return largest

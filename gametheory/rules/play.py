@@ -37,7 +37,7 @@ class Play(Game):
         game = f"({self.game})" if kind_of(self).summands else self.game
         return f"{self._ADJECTIVE} {game}"
 
-    def _accept(self, position: object) -> tuple[Game, Position]:
+    def _accept_(self, position: object) -> tuple[Game, Position]:
         inner, accepted = accept_position(self.game, position)
         return self._of(inner), accepted
 
@@ -67,9 +67,26 @@ class Misere(Play):
 
     _ADJECTIVE = "Misère"
 
-    def _kind(self) -> Kind:
+    def _kind_(self) -> Kind:
         return replace(kind_of(self.game), misere=True)
 
     def _rules(self) -> Rules | None:
         rules = normal_form(self.game)
         return rules and rules.in_misere_play
+
+
+@dataclass(frozen=True)
+class Loopy(Play):
+    """A game in which play may return to a position. Play that never ends is a draw.
+
+    Each position must reach only finitely many. The game's `parts` and closed form are left
+    behind.
+    """
+
+    _ADJECTIVE = "Loopy"
+
+    def _kind_(self) -> Kind:
+        return replace(kind_of(self.game), loopy=True)
+
+
+PLAYS: dict[str, type[Play]] = {"misere": Misere, "loopy": Loopy}

@@ -1,23 +1,24 @@
 """Finds games by name or in a file."""
 
-import hashlib
 import inspect
 import re
-import sys
 from difflib import get_close_matches
 from functools import cache
 from importlib.metadata import EntryPoint, entry_points
 from pathlib import Path
-from types import ModuleType
 
 from gametheory.errors import GameError, RuleError
-from gametheory.rules.blame import FILE_MODULE_PREFIX, blaming_plugin
+from gametheory.rules.blame import blaming_plugin
 from gametheory.rules.game import Game, normal_form
 from gametheory.rules.heap_game import takes_of
 from gametheory.rules.kind import kind_of
+from gametheory.rules.moves import Move, reordered
+from gametheory.rules.names import parse_name
 from gametheory.rules.parameters import instantiate
-from gametheory.rules.play import Misere
-from gametheory.support.numerals import shorten
+from gametheory.rules.play import PLAYS
+from gametheory.rules.plugin_files import run_file
+from gametheory.rules.vector import VectorGame
+from gametheory.support.numerals import read_integer, shorten
 
 GROUP = "gametheory.games"
 
@@ -27,27 +28,39 @@ def load_game(spec: str | Path) -> Game:
 
     Args:
         spec: A name (`wythoff`) or a file (`my_game.py`, `my_game.py:ClassName`), then any
-            arguments after a colon (`fraenkel:2`, `gdwn:p=1,q=2`). `misere:` before it asks
-            for misère play. A file is run as Python code.
+            arguments after a colon (`fraenkel:2`, `gdwn:p=1,q=2`). `misere:` or `loopy:` before it
+            asks for that way of play, and `+Move(1,2)` or `+Mirrored(1,2)` after it adds moves.
+            A file is run as Python code.
 
     Examples:
         >>> print(load_game("nim:3"))
         Nim (heaps = 3)
     """
-    spec = str(spec).strip()
-    if misere := re.fullmatch(r"mis[eè]re\s*:(.*)", spec, re.IGNORECASE):
-        return Misere(load_game(misere[1]))
-    if file := re.fullmatch(r"(.+?\.py)\s*(?::(.*))?", spec, re.IGNORECASE):
-        found, arguments = _from_file(Path(file[1]).expanduser(), file[2] or "")
+    name = parse_name(spec)
+    if isinstance(name.source, Path):
+        found, arguments = _from_file(name.source, name.arguments)
     else:
-        name, _, arguments = spec.partition(":")
-        found = load_entry(name)
-    with blaming_plugin(f"cannot load {shorten(spec)}"):
+        found, arguments = load_entry(name.source), name.arguments
+    with blaming_plugin(f"cannot load {shorten(str(spec))}"):
         game = instantiate(found, arguments)
         # These name a faulty move now, rather than in the middle of a job.
         normal_form(game)
         takes_of(game)
+    for word, text in name.added:
+        game = _with_move(game, text, mirrored=word == "mirrored")
+    for play in reversed(name.plays):
+        game = PLAYS[play](game)
     return game
+
+
+def _with_move(game: Game, text: str, *, mirrored: bool) -> Game:
+    base = kind_of(game).base
+    if not isinstance(base, VectorGame):
+        raise GameError(f"{base} is not a VectorGame, so no Move can be added to it")
+    move = Move(*map(read_integer, re.findall(r"[^\s,;]+", text)))
+    moves = [move, reordered(move, range(len(move._take))[::-1])] if mirrored else [move]
+    variant = base.with_moves(*dict.fromkeys(moves))
+    return variant if base is game else type(game)(variant)
 
 
 def game_names() -> list[str]:
@@ -103,7 +116,7 @@ def _is_game(value: object) -> bool:
 
 def _from_file(path: Path, tail: str) -> tuple[type[Game] | Game, str]:
     """The game in a file, and what is left of `tail` after any class name."""
-    module = _run_file(path)
+    module = run_file(path).module
     games = {name: value for name, value in vars(module).items() if _is_game(value)}
     first, _, rest = (part.strip() for part in tail.partition(":"))
     named = [name for name in games if name == first] or [
@@ -127,20 +140,3 @@ def _from_file(path: Path, tail: str) -> tuple[type[Game] | Game, str]:
     if len(own) > 1:
         raise GameError(f"{path} defines {', '.join(own)}; choose one, as in {path}:{own[-1]}")
     return games[own[0]], tail
-
-
-def _run_file(path: Path) -> ModuleType:
-    """Run the source afresh: cached bytecode can miss an edit made within the second."""
-    if not path.is_file():
-        raise GameError(f"there is no file {path}; check the path")
-    path = path.resolve()
-    module = ModuleType(FILE_MODULE_PREFIX + hashlib.sha256(bytes(path)).hexdigest()[:12])
-    module.__file__ = str(path)
-    sys.modules[module.__name__] = module
-    sys.path.append(str(path.parent))  # for the file's own helper modules
-    try:
-        with blaming_plugin(f"cannot load {path.name}"):
-            exec(compile(path.read_bytes(), path, "exec"), vars(module))
-    finally:
-        sys.path.remove(str(path.parent))
-    return module

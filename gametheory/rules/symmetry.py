@@ -16,9 +16,10 @@ def is_symmetric(rules: Rules) -> bool:
     heaps = list(range(rules.heaps))
     generators = [heaps[1:] + heaps[:1], heaps[1::-1] + heaps[2:]]
     return all(
-        any(_maps_into(case, order, other) for other in rules.cases)
+        any(_maps_into(case, order, other) for other in cases)
         for order in generators
-        for case in rules.cases
+        for cases in (rules.cases, rules.domain_cases)
+        for case in cases
     )
 
 

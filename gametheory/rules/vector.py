@@ -1,16 +1,17 @@
 """`VectorGame`: a game whose moves are vectors taken from a fixed number of heaps."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
-from functools import cached_property
+from dataclasses import dataclass, replace
+from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from gametheory.errors import RuleError
 from gametheory.rules.claims import BeattyPairs
 from gametheory.rules.game import Game
-from gametheory.rules.moves import Move, without
+from gametheory.rules.moves import Move, spelling, without
 from gametheory.rules.normal_form import Rules
-from gametheory.rules.terms import Condition, as_condition
+from gametheory.rules.reading import current_rules, require_derived
+from gametheory.rules.terms import Condition, Term, as_condition
 
 
 class _HeapsOfMoves:
@@ -31,7 +32,11 @@ class VectorGame(Game):
     Attributes:
         moves: The game's `Move`s.
         terminal: A condition on the heaps under which no move is allowed.
-        p_positions: A claim such as `BeattyPairs(alpha)`, never used until it is proved.
+        domain: A condition on the heaps that says which positions exist, such as `z <= 1`.
+            A move that would leave it is not allowed.
+        p_positions: A claim, never used until it is proved: a condition on the heaps, or
+            `BeattyPairs(alpha)`.
+        grundy_formula: A claim of every value at once, as a term in the heaps.
 
     Examples:
         >>> class King(VectorGame):
@@ -49,26 +54,36 @@ class VectorGame(Game):
         @property
         def terminal(self) -> Condition | None: ...
         @property
-        def p_positions(self) -> BeattyPairs | None: ...
+        def domain(self) -> Condition | None: ...
+        @property
+        def p_positions(self) -> BeattyPairs | Condition | None: ...
+        @property
+        def grundy_formula(self) -> Term | None: ...
 
     else:
         heaps = _HeapsOfMoves()
         moves = ()
         terminal = None
+        domain = None
         p_positions = None
+        grundy_formula = None
 
-    _LISTED = ("moves", "terminal", "p_positions")
+    _LISTED = ("moves", "terminal", "domain", "p_positions", "grundy_formula")
     _DERIVED = ("options", "exists", "table_position")
 
     def options(self, position: tuple[int, ...]) -> Iterator[tuple[int, ...]]:
         """The positions one move away, worked out from `moves`."""
         return self._rules().options(position)
 
+    def exists(self, position: tuple[int, ...]) -> bool:
+        """Whether the position is in the `domain`."""
+        return self._rules().exists(position)
+
     def with_moves(self, *moves: Move) -> "VectorGame":
         """A variant with these moves too. It has no claim."""
         rules = self._rules()
         title = f"{self} with {', '.join(map(repr, moves))}"
-        return _Variant(Rules((*rules.moves, *moves), rules.terminal), title)
+        return _Variant(replace(rules, moves=(*rules.moves, *moves)), title)
 
     def without_moves(self, *moves: Move) -> "VectorGame":
         """A variant without these moves, even where they are part of others. It has no claim."""
@@ -80,25 +95,39 @@ class VectorGame(Game):
                 raise RuleError(f"{self} never plays {move}; remove only moves that it has")
             kept = fewer
         title = f"{self} without {', '.join(map(repr, moves))}"
-        return _Variant(Rules(tuple(kept), rules.terminal), title)
+        return _Variant(replace(rules, moves=tuple(kept)), title)
 
     def _rules(self) -> Rules:
-        return self._normal_form
+        return current_rules(self, _read_rules)
 
-    @cached_property
-    def _normal_form(self) -> Rules:
-        moves, terminal = self.moves, self.terminal
-        rules = Rules(
-            tuple(moves) if isinstance(moves, Iterable) else (moves,),
-            None if terminal is None else as_condition(terminal),
+
+def _read_rules(game: VectorGame) -> Rules:
+    require_derived(game, VectorGame, VectorGame._DERIVED)
+    listed, terminal, domain = game.moves, game.terminal, game.domain
+    moves = tuple(listed) if isinstance(listed, Iterable) else (listed,)
+    if not all(isinstance(move, Move) for move in moves):
+        Rules(moves)  # names the first that is not
+    rules = _normalised(
+        moves,
+        None if terminal is None else as_condition(terminal),
+        as_condition(domain) if isinstance(domain, Condition | Term | bool) else None,
+        tuple(map(spelling, moves)),
+    )
+    declared = vars(game).get("heaps", getattr(type(game), "heaps", None))
+    if isinstance(declared, int) and declared != rules.heaps:
+        raise RuleError(
+            f"{type(game).__name__} has {declared} heaps but {rules.moves[0]} has "
+            f"{rules.heaps}; give every move one amount for each heap"
         )
-        declared = vars(self).get("heaps", getattr(type(self), "heaps", None))
-        if isinstance(declared, int) and declared != rules.heaps:
-            raise RuleError(
-                f"{type(self).__name__} has {declared} heaps but {rules.moves[0]} has "
-                f"{rules.heaps}; give every move one amount for each heap"
-            )
-        return rules
+    return rules
+
+
+@lru_cache(maxsize=64)
+def _normalised(
+    moves: tuple[Move, ...], terminal: Condition | None, domain: Condition | None, _spelt: object
+) -> Rules:
+    """Rules that are written alike share one object, and so the work that it caches."""
+    return Rules(moves, terminal, domain=domain)
 
 
 @dataclass(frozen=True)
@@ -115,6 +144,10 @@ class _Variant(VectorGame):
     @property
     def terminal(self) -> Condition | None:
         return self.changed.terminal
+
+    @property
+    def domain(self) -> Condition | None:
+        return self.changed.domain
 
     def __str__(self) -> str:
         return self.label

@@ -11,6 +11,7 @@ import networkx as nx
 from gametheory.rules.domain import accept_position, cycle_error, options_of, quote, require_option
 from gametheory.rules.game import Game, Position, normal_form
 from gametheory.rules.kind import kind_of
+from gametheory.rules.reading import holding_rules
 from gametheory.support.limits import (
     MemoryWatch,
     position_limit,
@@ -62,6 +63,7 @@ def _refuse_early(game: Game, position: Position) -> None:
             raise too_many_positions(job)
 
 
+@holding_rules()
 def graph_from(game: Game, starts: Iterable[Position]) -> Graph:
     """The valued DAG below several accepted positions."""
     graph = Graph()

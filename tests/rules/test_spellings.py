@@ -10,6 +10,7 @@ from hypothesis import assume, given
 
 from gametheory import Game, Move, RuleError, VectorGame, grundy, load_game, position_graph
 from gametheory.symbols import amount, heap, k, l, m, x, y, z
+from gametheory.testing import check_game
 from support.random_rules import spellings
 
 NAMES = {"Move": Move, "sympy": sympy, "math": math, "heap": heap}
@@ -102,9 +103,8 @@ def test_a_spelling_means_what_it_says(move, position, options):
         ((Move(k, 0),), {"heaps": 3}, "has 3 heaps"),
         ((Move(k, 0),), {"terminal": k > 1}, "terminal mentions k"),
         ((Move(k, 0),), {"terminal": False}, "not a condition"),
-        ((Move(k, 0),), {"terminals": x < 2}, "name it terminal"),
-        ((Move(k, 0),), {"terminal_positions": x < 2}, "name it terminal"),
-        ((Move(k, 0),), {"is_terminal": lambda self, position: True}, "name it terminal"),
+        ((Move(k, 0),), {"terminals": x < 2}, "never read; put it in moves, terminal"),
+        ((Move(k, 0),), {"terminal_positions": x < 2}, "never read"),
         ((Move(k, 0),), {"terminal": lambda self: x < 2}, "@property"),
         ((Move(k, 0),), {"game_over": x <= 3}, "never read"),
         ((Move(k, 0),), {"extra": [Move(k, k)]}, "never read"),
@@ -184,12 +184,34 @@ def test_helpers_that_are_used_may_have_any_name():
 
 
 @pytest.mark.parametrize("name", ["terminal", "is_terminal"])
-def test_a_plain_game_must_read_its_own_terminal_method(name):
-    body = {name: lambda self, n: n <= 3, "options": lambda self, n: range(n)}
-    with pytest.raises(RuleError, match=r"put the rule in options\(\)"):
-        type("Trial", (Game,), body)()
-    body["options"] = eval(f"lambda self, n: [m for m in range(n) if not self.{name}(n)]")
-    assert grundy(type("Trial", (Game,), body)(), 5) == 2
+def test_a_plain_game_may_name_its_helpers_as_it_likes(name):
+    body = {name: lambda self, n: n <= 3, "options": lambda self, p: [(p[0] - 1,)] * (p[0] > 0)}
+    game = type("Trial", (Game,), body | {"heaps": 1})()
+    assert grundy(game, 5) == 1
+    check_game(game)
+
+
+@pytest.mark.parametrize(
+    ("name", "meant"),
+    [("exist", "exists"), ("cannonical", "canonical"), ("is_terminal", "terminal")],
+)
+def test_check_game_names_a_misspelt_hook(name, meant):
+    game = game_with(Move(k, 0), **{name: lambda self, position: True})
+    with pytest.raises(AssertionError, match=f"{name} is never read; name it {meant}"):
+        check_game(game)
+
+
+def test_a_move_that_a_property_may_read_is_allowed_and_one_that_none_reads_is_not():
+    class Sometimes(VectorGame):
+        jump = Move(3)
+
+        @property
+        def moves(self):
+            return [Move(1), self.jump] if self.title else [Move(1)]
+
+    assert list(Sometimes().options((3,))) == [(2,)]
+    with pytest.raises(RuleError, match="leap is never read"):
+        type("Trial", (Sometimes,), {"leap": Move(4)})()
 
 
 @pytest.mark.parametrize("decorate", [lambda cls: cls, dataclass(frozen=True)])
@@ -209,8 +231,6 @@ def test_a_subclass_cannot_seem_to_change_class_level_moves():
 
 def test_an_assignment_that_would_change_nothing_is_refused():
     game = load_game("wythoff")
-    with pytest.raises(RuleError, match="in use"):
-        game.terminal = x + y <= 3
     with pytest.raises(RuleError, match="no effect"):
         game.misere = True
 

@@ -29,4 +29,4 @@ def evaluate(game: Game, position: Position) -> Evaluation | None:
         if not complete:
             raise UnlistedOptionsError
 
-    return Evaluation("closed form (declared, not proved)", grundy, options_with_value)
+    return Evaluation("closed form (declared, not proved)", grundy, options_with_value, "plugin")

@@ -6,6 +6,7 @@ from operator import xor
 
 from gametheory.analysis.methods.evaluation import Evaluation, UnlistedOptionsError
 from gametheory.rules.game import Position
+from gametheory.support.basis import weakest
 
 
 def evaluate(position: tuple[Position, ...], parts: Sequence[Evaluation]) -> Evaluation | None:
@@ -30,4 +31,5 @@ def evaluate(position: tuple[Position, ...], parts: Sequence[Evaluation]) -> Eva
             raise UnlistedOptionsError
 
     method = " + ".join(part.method for part in parts)
-    return Evaluation(f"XOR of the parts: {method}", None if unknown else known, options_with_value)
+    grundy, basis = None if unknown else known, weakest(part.basis for part in parts)
+    return Evaluation(f"XOR of the parts: {method}", grundy, options_with_value, basis)

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
 from gametheory.rules.game import Position
+from gametheory.support.basis import Basis
 
 
 class UnlistedOptionsError(Exception):
@@ -18,8 +19,10 @@ class Evaluation:
         method: What was used, in a few words.
         grundy: The value, or None if all that is known is that it is not 0.
         options_with_value: Lazily yields the options that have a given value, each once.
+        basis: What the value rests on.
     """
 
     method: str
     grundy: int | None
     options_with_value: Callable[[int], Iterable[Position]]
+    basis: Basis = "computation"

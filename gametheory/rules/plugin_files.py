@@ -1,0 +1,121 @@
+"""Runs a plugin's file with its own helper modules, here or in another process."""
+
+import hashlib
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from importlib.machinery import ModuleSpec, PathFinder
+from pathlib import Path
+from pkgutil import iter_modules
+from types import ModuleType
+from weakref import WeakKeyDictionary
+
+from gametheory.errors import GameError
+from gametheory.rules.blame import FILE_MODULE_PREFIX, blaming_plugin
+
+# For each class from a file: what `remake` needs to find it again.
+ORIGINS: WeakKeyDictionary[type, tuple[Path, str, str, str]] = WeakKeyDictionary()
+
+_last_helpers: dict[str, ModuleType] = {}
+
+
+@dataclass(frozen=True)
+class PluginFile:
+    """A file that has been run. Its `digest` changes with its text or a helper module's."""
+
+    module: ModuleType
+    helpers: dict[str, ModuleType]
+    digest: str
+
+
+def run_file(path: Path) -> PluginFile:
+    """Run the source afresh: cached bytecode can miss an edit made within the second."""
+    if not path.is_file():
+        raise GameError(f"there is no file {path}; check the path")
+    path, source = path.resolve(), path.read_bytes()
+    module = ModuleType(FILE_MODULE_PREFIX + _digest(bytes(path)))
+    module.__file__ = str(path)
+    sys.modules[module.__name__] = module
+    with _own_helpers(path.parent), blaming_plugin(f"cannot load {path.name}"):
+        exec(compile(source, path, "exec"), vars(module))
+    helpers = dict(sorted(_last_helpers.items()))
+    texts = [Path(helper.__file__).read_bytes() for helper in helpers.values() if helper.__file__]
+    digest = _digest(b"\0".join([source, *texts]))
+    for home in (*helpers.values(), module):
+        for name, value in vars(home).items():
+            if isinstance(value, type) and value.__module__ == home.__name__:
+                ORIGINS[value] = path, digest, home.__name__, name
+    return PluginFile(module, helpers, digest)
+
+
+def remake(path: Path, digest: str, home: str, name: str) -> object:
+    """A blank instance of a class from a file, for `pickle` to fill in."""
+    if (
+        cls := next((c for c in ORIGINS if ORIGINS[c] == (path, digest, home, name)), None)
+    ) is None:
+        if (file := run_file(path)).digest != digest:
+            raise GameError(f"{path} is not the file that this game was made from; load it again")
+        cls = getattr(file.helpers.get(home, file.module), name)
+    return object.__new__(cls)
+
+
+class _Finder:
+    """Finds the folder's modules ahead of the script's own, and never in place of a library."""
+
+    def __init__(self, folder: Path) -> None:
+        self._folder = str(folder)
+        self.names = {name for _, name, _ in iter_modules([self._folder])} - sys.stdlib_module_names
+
+    def find_spec(self, name: str, *_where: object) -> ModuleSpec | None:
+        if name not in self.names or _is_library(PathFinder.find_spec(name)):
+            return None
+        return PathFinder.find_spec(name, [self._folder])
+
+
+@contextmanager
+def _own_helpers(folder: Path) -> Iterator[None]:
+    """Hide other folders' modules of the same names, and note the helpers that get imported."""
+    for name, helper in _last_helpers.items():
+        if sys.modules.get(name) is helper:
+            del sys.modules[name]
+    finder = _Finder(folder)
+    hidden = {
+        name: sys.modules.pop(name)
+        for name, module in list(sys.modules.items())
+        if name.partition(".")[0] in finder.names
+        and not (_is_library(module.__spec__) or _is_inside(module, folder))
+    }
+    before, writing = set(sys.modules), sys.dont_write_bytecode
+    sys.meta_path.insert(0, finder)
+    sys.path.append(str(folder))
+    sys.dont_write_bytecode = True
+    try:
+        yield
+    finally:
+        sys.dont_write_bytecode = writing
+        sys.path.remove(str(folder))
+        sys.meta_path.remove(finder)
+        _last_helpers.clear()
+        for name in sys.modules.keys() - before:
+            if _is_inside(module := sys.modules[name], folder) and not _is_library(module.__spec__):
+                _last_helpers[name] = module
+        sys.modules.update(hidden)
+
+
+def _is_library(spec: ModuleSpec | None) -> bool:
+    """Whether a module is installed, or is the engine."""
+    if spec is None:
+        return False
+    return spec.name.startswith("gametheory") or "-packages" in (spec.origin or "")
+
+
+def _is_inside(module: ModuleType, folder: Path) -> bool:
+    """Whether the module is one that `import` finds in this very folder."""
+    file = vars(module).get("__file__")
+    top = folder / module.__name__.partition(".")[0]
+    return bool(file) and (Path(file).is_relative_to(top) or Path(file) == top.with_suffix(".py"))
+
+
+def _digest(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()[:12]

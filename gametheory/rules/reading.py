@@ -1,0 +1,43 @@
+"""Reads a game's listed rules as they are now. Nothing is kept from one call to the next."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from typing import Any, TypeVar
+
+from gametheory.errors import RuleError
+
+_Game = TypeVar("_Game")
+_Rules = TypeVar("_Rules")
+
+_held: ContextVar[dict[int, tuple[object, Any]] | None] = ContextVar("rules", default=None)
+
+
+@contextmanager
+def holding_rules() -> Iterator[None]:
+    """Read each game's rules only once in this job, which will ask for many options."""
+    outer = _held.set({})
+    try:
+        yield
+    finally:
+        _held.reset(outer)
+
+
+def current_rules(game: _Game, read: Callable[[_Game], _Rules]) -> _Rules:
+    """What `read` makes of the game, now or earlier in the same job."""
+    if (held := _held.get()) is None:
+        return read(game)
+    if id(game) not in held:
+        held[id(game)] = game, read(game)  # keeping the game keeps its id from being used again
+    rules: _Rules = held[id(game)][1]
+    return rules
+
+
+def require_derived(game: object, engine: type, names: tuple[str, ...]) -> None:
+    """Refuse a game that has its own version of what `engine` works out from the listed rules."""
+    for name in names:
+        if name in vars(game) or getattr(type(game), name, None) is not getattr(engine, name, None):
+            raise RuleError(
+                f"{type(game).__name__}.{name} would disagree with the moves; "
+                "use those, or subclass Game"
+            )

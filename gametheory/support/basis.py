@@ -1,0 +1,19 @@
+"""What a result rests on. Every result names it, as `rests_on`."""
+
+from collections.abc import Iterable
+from typing import Literal
+
+Basis = Literal["computation", "certificate", "theorem", "plugin"]
+
+# From the least that a reader must take on trust to the most.
+IN_WORDS: dict[Basis, str] = {
+    "computation": "values computed from the rules",
+    "certificate": "a certificate that the kernel checked against the rules",
+    "theorem": "a theorem applied to computed values",
+    "plugin": "the plugin's word, which is not proved",
+}
+
+
+def weakest(bases: Iterable[Basis]) -> Basis:
+    """What a result made from several others rests on."""
+    return max(bases, key=list(IN_WORDS).index, default="computation")
