@@ -169,7 +169,7 @@ class Game(_Generic[P]):
         """What is left of a board, for pages to draw. (row, column) nodes are drawn as cells."""
         return None
 
-    def picks(self, position: P, option: P) -> Iterable[Sequence[Hashable]]:
+    def diagram_picks(self, position: P, option: P) -> Iterable[Sequence[Hashable]]:
         """Each way to make this move on the `diagram`, as the nodes that a player clicks.
 
         With none, those are the nodes that the move changes.

@@ -112,9 +112,9 @@ def _is_library(spec: ModuleSpec | None) -> bool:
 
 def _is_inside(module: ModuleType, folder: Path) -> bool:
     """Whether the module is one that `import` finds in this very folder."""
-    file = vars(module).get("__file__")
+    file = Path(vars(module).get("__file__") or "")
     top = folder / module.__name__.partition(".")[0]
-    return bool(file) and (Path(file).is_relative_to(top) or Path(file) == top.with_suffix(".py"))
+    return file.is_relative_to(top) or file == top.with_suffix(".py")
 
 
 def _digest(content: bytes) -> str:
