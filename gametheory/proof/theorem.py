@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal
 
 from gametheory.errors import GameError
+from gametheory.rules.normal_form import Rules
 
 if TYPE_CHECKING:
     from gametheory.proof.kernel.automata.dfa import Automaton
@@ -144,3 +145,15 @@ class Theorem(ABC):
     @abstractmethod
     def report(self) -> Report:
         """The proof, for people to read."""
+
+
+@dataclass(frozen=True, eq=False)
+class VectorTheorem(Theorem):
+    """A theorem about a vector game, whose moves all lower the total with these weights."""
+
+    rules: Rules
+    weights: tuple[int, ...]
+
+    def automata(self) -> "dict[str, Automaton]":
+        """All that the theorem says, as automata by name."""
+        return {f"value{value}": self.automaton(value) for value in range(self.top + 1)}

@@ -1,6 +1,7 @@
 """What `prove`, `check` and `discover` answer."""
 
 import json
+import os
 from collections.abc import Callable
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
@@ -9,7 +10,7 @@ from typing import Any, Literal
 
 from gametheory.errors import GameError
 from gametheory.proof.kernel import RejectedError as RejectedError
-from gametheory.proof.theorem import Counterexample, Report, Theorem
+from gametheory.proof.theorem import Counterexample, Report, Theorem, VectorTheorem
 from gametheory.support.files import write_text
 
 
@@ -70,6 +71,22 @@ class Verdict:
         text = json.dumps(self.certificate, separators=(",", ":"))
         write_text(Path(path).expanduser(), text + "\n")
 
+    def save_walnut(self, path: str | Path) -> None:
+        """Write the proved set as an automaton in Walnut's format.
+
+        If the path is a folder, or ends in a slash, write there a whole Walnut script that proves
+        the theorem again from the rules.
+        """
+        from gametheory.explain.proofs.walnut_script import write_script
+        from gametheory.proof.automata.walnut import as_walnut
+
+        if not isinstance(self.theorem, VectorTheorem) or self.certificate is None:
+            raise GameError("Walnut needs a proved theorem about a vector game; prove one first")
+        if is_folder(path):
+            write_script(self.theorem, self.certificate["game"], Path(path).expanduser())
+        else:
+            write_text(Path(path).expanduser(), as_walnut(self.theorem.automaton(self.theorem.top)))
+
     def report(self) -> Report | None:
         """The proof or the attempt, statement by statement."""
         if self.theorem is not None:
@@ -89,6 +106,10 @@ class Verdict:
 
     def _repr_html_(self) -> str:
         return str(_rendering().as_html(self.report(), self.summary()))
+
+
+def is_folder(path: str | Path) -> bool:
+    return str(path).endswith(("/", os.sep)) or Path(path).expanduser().is_dir()
 
 
 def _rendering() -> ModuleType:

@@ -5,7 +5,8 @@ import textwrap
 import unicodedata
 from html import escape
 
-from gametheory.proof.theorem import Report, Step
+from gametheory.explain.proofs.drawing import as_svg, as_tikz, state_name
+from gametheory.proof.theorem import Diagram, Report, Step
 
 _WIDTH = 96
 _LATEX_TEXT = {
@@ -36,12 +37,14 @@ _LATEX_MATH = {
     "→": r"\to",
     "⊕": r"\oplus",
     "∈": r"\in",
+    "≡": r"\equiv",
+    "≈": r"\approx",
 }
 _LATEX_FORMULA = r"\begin{center}$\displaystyle %s$\end{center}"  # unlike \[ \], it wraps
 _PREAMBLE = r"""\documentclass{article}
 \usepackage[T1]{fontenc}
 \usepackage[margin=2.5cm]{geometry}
-\usepackage{amsmath,amssymb}
+\usepackage{amsmath,amssymb,tikz}
 \begin{document}"""
 
 
@@ -50,6 +53,8 @@ def as_text(report: Report | None, summary: str) -> str:
         "\n".join([heading, *(line for step in steps for line in _text_lines(step))])
         for heading, steps in _sections(report)
     ]
+    if report is not None and report.facts:  # there is no formula to say it better
+        blocks[2:2] = map(_text_table, report.diagrams)
     return "\n\n".join([*blocks, summary])
 
 
@@ -61,6 +66,9 @@ def as_latex(report: Report | None, summary: str) -> str:
             verdict = rf" \emph{{({_latex(step.verdict)})}}" if step.verdict else ""
             lines.append(rf"\paragraph{{{_latex(step.title)}.}} {_latex(step.words)}{verdict}")
             lines += [_LATEX_FORMULA % formula.latex for formula in step.formulas]
+    for diagram in report.diagrams if report else ():
+        lines += ["", r"\begin{figure}[htbp]\centering", as_tikz(diagram)]
+        lines += [rf"\caption{{{_latex(diagram.caption)}}}", r"\end{figure}"]
     lines += ["", rf"\bigskip\noindent\textbf{{{_latex(summary)}}}", r"\end{document}"]
     return "\n".join(lines)
 
@@ -76,6 +84,9 @@ def as_html(report: Report | None, summary: str) -> str:
             verdict = f" <em>({escape(step.verdict)})</em>" if step.verdict else ""
             parts.append(f"<p><b>{escape(step.title)}.</b> {escape(step.words)}{verdict}</p>")
             parts += [convert(formula.latex, display="block") for formula in step.formulas]
+    for diagram in report.diagrams if report else ():
+        caption = f"<figcaption>{escape(diagram.caption)}</figcaption>"
+        parts.append(f"<figure>{as_svg(diagram)}{caption}</figure>")
     return '<div class="tex2jax_ignore mathjax_ignore">' + "\n".join(parts) + "</div>"
 
 
@@ -84,7 +95,7 @@ def _sections(report: Report | None) -> list[tuple[str, tuple[Step, ...]]]:
         return []
     sections = [
         ("Rules", report.rules),
-        ("Statement", (report.theorem,)),
+        ("Statement", (report.theorem, *report.facts)),
         ("Identities", report.identities),
         ("Lemmas", report.lemmas),
     ]
@@ -101,6 +112,19 @@ def _text_lines(step: Step) -> list[str]:
         break_long_words=False,
     )
     return [*words, *(f"      {formula.text}" for formula in step.formulas)]
+
+
+def _text_table(diagram: Diagram) -> str:
+    """One line for each state, with its arrows."""
+    lines = textwrap.wrap(diagram.caption.replace("A double ring", "A star"), _WIDTH)
+    for state, accepts in enumerate(diagram.accepting):
+        arrows = (
+            f"{' '.join(letters)} → {state_name(target)}"
+            for (source, target), letters in diagram.arrows.items()
+            if source == state
+        )
+        lines.append(f"  {state_name(state)}{'*' if accepts else ' '}  {';  '.join(arrows)}")
+    return "\n".join(lines)
 
 
 def _latex(text: str) -> str:

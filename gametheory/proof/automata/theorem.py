@@ -11,18 +11,15 @@ from gametheory.proof.automata.report import write_report
 from gametheory.proof.kernel.automata.dfa import Automaton
 from gametheory.proof.kernel.automata.moves import moves_into, target_tracks
 from gametheory.proof.methods import rules_of
-from gametheory.proof.theorem import Formula, Heaps, Report, Theorem
+from gametheory.proof.theorem import Formula, Heaps, Report, VectorTheorem
 from gametheory.rules.cases import Case
 from gametheory.rules.game import Game
-from gametheory.rules.normal_form import Rules
 
 
 @dataclass(frozen=True, eq=False)
-class AutomatonTheorem(Theorem):
+class AutomatonTheorem(VectorTheorem):
     """`sets[g]` accepts exactly the positions of value g."""
 
-    rules: Rules
-    weights: tuple[int, ...]
     sets: tuple[Automaton, ...]
     _moves: dict[tuple[Case, int], Automaton] = field(default_factory=dict, repr=False)
     method = "proved automaton"

@@ -1,15 +1,24 @@
-"""Writes an automaton in the text format of the Walnut theorem prover."""
+"""Automata in the text format of the Walnut theorem prover. A file is data, and is never run."""
 
+import re
 from collections import defaultdict
+from itertools import product
+from pathlib import Path
 
-from gametheory.proof.kernel.automata.body import listing
+import numpy as np
+
+from gametheory.errors import GameError
+from gametheory.proof.kernel.automata.arithmetic import valid
+from gametheory.proof.kernel.automata.body import MAX_PERIOD, MAX_QUOTIENT, listing
+from gametheory.proof.kernel.automata.budget import afford
 from gametheory.proof.kernel.automata.dfa import Automaton
 from gametheory.proof.kernel.automata.numeration import ZECKENDORF, Numeration
+from gametheory.support.numerals import shorten
 
 
 def as_walnut(automaton: Automaton) -> str:
     """The numeration of each heap, then each state with its output and its transitions."""
-    name, command = _system(automaton.numeration)
+    name, command = walnut_system(automaton.numeration)
     data = listing(_for_any_length(automaton))
     transitions = defaultdict(list)
     for state, digits, target in data["transitions"]:
@@ -22,7 +31,99 @@ def as_walnut(automaton: Automaton) -> str:
     return "\n".join(lines) + "\n"
 
 
-def _system(numeration: Numeration) -> tuple[str, str]:
+def read_walnut(path: Path, heaps: int) -> Automaton:
+    """The positions that a file's automaton accepts. It may be nondeterministic, or `lsd`."""
+    try:
+        text = path.read_bytes().decode("utf-8-sig", errors="replace")
+    except OSError as error:
+        raise GameError(f"cannot read {path}: {error.strerror}; check the path") from None
+    lines = [(n, line.partition("#")[0].strip()) for n, line in enumerate(text.splitlines(), 1)]
+    (_, header), *body = [entry for entry in lines if entry[1]] or [(1, "")]
+    numeration, backwards = _read_header(header, heaps, path)
+    digits = {str(digit): [digit] for digit in range(numeration.digits)}
+    digits["*"] = list(range(numeration.digits))
+    outputs: dict[int, bool] = {}
+    edges = set()
+    for number, line in body:
+        left, arrow, right = (part.replace(",", " ").split() for part in line.partition("->"))
+        if re.fullmatch(r"\d{1,9}\s+[01]", line) and int(left[0]) not in outputs:
+            outputs[state := int(left[0])] = left[1] == "1"
+        elif (
+            outputs
+            and arrow
+            and len(left) == heaps
+            and all(digit in digits for digit in left)
+            and re.fullmatch(r"\d{1,9}( \d{1,9})*", " ".join(right))
+        ):
+            afford(memory=200 * (len(edges) + len(right) * numeration.digits ** left.count("*")))
+            edges |= set(product([state], product(*map(digits.__getitem__, left)), map(int, right)))
+        else:
+            raise GameError(
+                f"line {number} of {path} is '{shorten(line)}'; write a new state with its output, "
+                f"as in '0 1', or under it a transition, as in '{'0 ' * heaps}-> 0'"
+            )
+    if missing := {target for *_, target in edges} - outputs.keys() if outputs else {0}:
+        raise GameError(f"{path} does not declare state {min(missing)}; it may be cut short")
+    starts, finals = {next(iter(outputs))}, {state for state in outputs if outputs[state]}
+    if backwards:
+        starts, finals, edges = finals, starts, {edge[::-1] for edge in edges}
+    members = _determinised(numeration, heaps, [*outputs], starts, finals, edges)
+    state = 0
+    for _ in range(numeration.period):
+        state = int(members.table[state, 0])
+    if state != 0:
+        fix = "fixtrailzero" if backwards else "fixleadzero"
+        raise GameError(f"padding with zeros changes what {path} accepts; run Walnut's {fix} on it")
+    return members
+
+
+def _read_header(header: str, heaps: int, path: Path) -> tuple[Numeration, bool]:
+    """The numeration, and whether words start with their least significant digit."""
+    names = header.lower().split()
+    match = re.fullmatch(r"(msd|lsd)_(fib|\d\d?|cf\d\d?(?:x\d\d?)*)", names[0] if names else "")
+    if match and len(set(names)) == 1:
+        if len(names) != heaps:
+            raise GameError(
+                f"{path} reads {len(names)} numbers at once; give an automaton that reads {heaps}, "
+                "one for each heap"
+            )
+        quotients = tuple(map(int, re.findall(r"\d+", match[2]))) or (1,)
+        ostrowski = not match[2].isdecimal()
+        least = 1 if ostrowski else 2
+        if len(quotients) <= MAX_PERIOD and all(least <= a <= MAX_QUOTIENT for a in quotients):
+            return Numeration(quotients, ostrowski=ostrowski), match[1] == "lsd"
+    raise GameError(
+        f"{path} starts with '{shorten(header)}'; start a Walnut automaton with the same "
+        f"numeration for each heap: msd_fib, or msd_2 to msd_{MAX_QUOTIENT}, or their lsd forms"
+    )
+
+
+def _determinised(
+    numeration: Numeration,
+    heaps: int,
+    states: list[int],
+    starts: set[int],
+    finals: set[int],
+    edges: set[tuple[int, tuple[int, ...], int]],
+) -> Automaton:
+    """The valid words that lead from a start to a final state."""
+    index, dead = {state: number for number, state in enumerate(states)}, len(states)
+    targets = defaultdict(list)
+    for source, digits, target in edges:
+        targets[index[source], *digits].append(index[target])
+    width = max(map(len, targets.values()), default=1)
+    afford(dead, 8 * dead * numeration.digits**heaps * width)
+    choices = np.full((dead + 1, *[numeration.digits] * heaps, width), dead, np.int32)
+    for place, reached in targets.items():
+        choices[place][: len(reached)] = reached
+    choices, tracks = choices.reshape(dead + 1, -1, width), tuple(range(heaps))
+    accepting = np.array([*(state in finals for state in states), False])
+    shell = Automaton(numeration, tracks, np.full_like(choices[:, :, 0], dead), accepting)
+    first = {dead, *(index[state] for state in starts)}
+    return shell.determinised(tracks, choices, first) & valid(numeration, tracks)
+
+
+def walnut_system(numeration: Numeration) -> tuple[str, str]:
     """Walnut's name for a numeration, and the command that defines it unless it is built in."""
     if not numeration.ostrowski:
         return str(numeration.digits), ""

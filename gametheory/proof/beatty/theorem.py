@@ -11,7 +11,7 @@ from gametheory.proof.kernel import RejectedError
 from gametheory.proof.kernel.beatty.checker import check_proof
 from gametheory.proof.kernel.beatty.obligations import SIDES
 from gametheory.proof.methods import rules_of
-from gametheory.proof.theorem import Heaps, Report, Theorem
+from gametheory.proof.theorem import Heaps, Report, VectorTheorem
 from gametheory.rules.claims import BeattyPairs
 from gametheory.rules.family import Family, family_of
 from gametheory.rules.game import Game
@@ -19,8 +19,8 @@ from gametheory.rules.normal_form import Rules
 from gametheory.rules.surds import Surd
 
 
-@dataclass(frozen=True)
-class BeattyTheorem(Theorem):
+@dataclass(frozen=True, eq=False)
+class BeattyTheorem(VectorTheorem):
     """The P-positions of these rules are these pairs.
 
     Attributes:
@@ -28,10 +28,8 @@ class BeattyTheorem(Theorem):
         steps: The length of each lemma's proof.
     """
 
-    rules: Rules
     pairs: Pairs
     statement: Statement
-    weights: tuple[int, ...]
     steps: tuple[tuple[str, int], ...]
 
     @property
@@ -115,7 +113,7 @@ def family_in(game: Game, body: object) -> Family:
 def _theorem(rules: Rules, gap: int, statement: Statement, body: object) -> BeattyTheorem:
     assert isinstance(body, dict)
     steps = tuple((name, len(proof)) for name, proof in body["lemmas"].items())
-    return BeattyTheorem(rules, Pairs(gap), statement, tuple(body["weights"]), steps)
+    return BeattyTheorem(rules, tuple(body["weights"]), Pairs(gap), statement, steps)
 
 
 def _require_covered(value: int) -> None:
