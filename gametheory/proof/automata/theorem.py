@@ -3,11 +3,11 @@
 from collections.abc import Hashable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any
 
 from gametheory.proof.automata.description import describe, formula_for
 from gametheory.proof.automata.queries import accepts, completions
 from gametheory.proof.automata.report import write_report
+from gametheory.proof.kernel.automata import checker
 from gametheory.proof.kernel.automata.dfa import Automaton
 from gametheory.proof.kernel.automata.moves import moves_into, target_tracks
 from gametheory.proof.methods import rules_of
@@ -73,8 +73,5 @@ class AutomatonTheorem(VectorTheorem):
 
 def verify(game: Game, body: object) -> AutomatonTheorem:
     """The theorem, if the body proves it from the game's rules."""
-    from gametheory.proof.kernel.automata import checker
-
     rules = rules_of(game)
-    checked: Any = checker.verify(rules, body)
-    return checked if isinstance(checked, AutomatonTheorem) else AutomatonTheorem(rules, *checked)
+    return AutomatonTheorem(rules, *checker.verify(rules, body))

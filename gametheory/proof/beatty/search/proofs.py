@@ -1,25 +1,19 @@
 """Searches for the proof of every obligation."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
-from math import gcd
 
 from gametheory.proof.beatty.reach import Pairs
-from gametheory.proof.beatty.search.integers import Refuter
 from gametheory.proof.beatty.search.lemmas import Advisor, LemmaSearch
-from gametheory.proof.beatty.search.linear import inequality
-from gametheory.proof.beatty.search.simplex import Tableau
 from gametheory.proof.beatty.search.strategy import Strategy, cover_advice
 from gametheory.proof.beatty.search.transcript import GENERIC_T, Translator
-from gametheory.proof.beatty.search.tree import GaveUpError, SolutionFound, assume
+from gametheory.proof.beatty.search.tree import GaveUpError, SolutionFound
 from gametheory.proof.kernel.beatty import obligations
 from gametheory.proof.kernel.beatty.algebra import Algebra
 from gametheory.rules.cases import Case
-from gametheory.rules.inequalities import Row, evaluate
+from gametheory.rules.inequalities import Row
 from gametheory.rules.normal_form import Rules
-
-_MAX_WEIGHT_TRIES = 40
+from gametheory.rules.termination import find_weights
 
 
 @dataclass
@@ -48,7 +42,7 @@ def search(rules: Rules, algebra: Algebra, deadline: float) -> Findings:
         "difference": lambda _terms: (0, []),
         "cover": partial(cover_advice, pairs),
     }
-    findings = Findings([1, 1] if rules.only_takes else _weights(cases, translator, deadline))
+    findings = Findings(list(find_weights(cases, 2) or (1, 1)))
     for obligation in obligations.obligations(rules, algebra, findings.weights):
         name = obligation.name
         lemma = LemmaSearch(translator, obligation, advisors.get(name, lambda _: None), deadline)
@@ -62,42 +56,6 @@ def search(rules: Rules, algebra: Algebra, deadline: float) -> Findings:
                 break
             findings.left_open[name] = "no weighted total of the heaps was found that always falls"
     return findings
-
-
-def _weights(cases: Sequence[Case], translator: Translator, deadline: float) -> list[int]:
-    """Weights under which every move takes more than it adds, if any are found.
-
-    Each move that a guess fails on bounds the ratio of the weights from one side.
-    """
-    low, high = (0, 1), (1, 0)
-    weights = [1, 1]
-    for _ in range(_MAX_WEIGHT_TRIES):
-        take = _first_not_lowering(cases, weights, translator, deadline)
-        if take is None or max(take) <= 0:
-            break
-        low, high = ((-take[1], take[0]), high) if take[0] > 0 else (low, (take[1], -take[0]))
-        if low[0] * high[1] >= high[0] * low[1]:
-            break
-        weights = [low[0] + high[0], low[1] + high[1]]
-        if not low[0] or not high[1]:  # no bound on one side yet, so stride towards it
-            weights[high[1] > 0] *= 2
-    return [weight // gcd(*weights) for weight in weights]
-
-
-def _first_not_lowering(
-    cases: Sequence[Case], weights: list[int], translator: Translator, deadline: float
-) -> list[int] | None:
-    """What some move takes from each heap, if it does not lower the weighted total."""
-    for case in cases:
-        rise = tuple(-weights[0] * a - weights[1] * b for a, b in zip(*case.take, strict=True))
-        facts = [inequality((row[-1], *row[:-1])) for row in (*case.constraints, rise)]
-        try:
-            assume(Tableau(translator.numbers), facts, Refuter(deadline))
-        except SolutionFound as found:
-            return [evaluate(row, found.point) for row in case.take]
-        except GaveUpError:
-            break
-    return None
 
 
 def _at_generic_parameter(case: Case) -> Case:
