@@ -64,7 +64,7 @@ def accept_shape(game: Game, shape: int | Sequence[int]) -> tuple[Game, tuple[in
     if not sizes or 0 in sizes:
         raise GameError(f"a table cannot have size {quote(shape)}; give whole numbers from 1 up")
     if not isinstance(shape, Iterable):
-        rules = normal_form(game)
+        rules = normal_form(game) if axes <= _MAX_AXES else None
         bounds = rules.bounds if rules else (None,) * axes
         sizes = tuple(sizes[0] if most is None else min(sizes[0], most + 1) for most in bounds)
     if len(sizes) > _MAX_AXES:

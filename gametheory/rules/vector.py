@@ -77,7 +77,7 @@ class VectorGame(Game):
 
     def exists(self, position: tuple[int, ...]) -> bool:
         """Whether the position is in the `domain`."""
-        return self._rules().exists(position)
+        return self.domain is None or self._rules().exists(position)
 
     def with_moves(self, *moves: Move) -> "VectorGame":
         """A variant with these moves too. It has no claim."""
