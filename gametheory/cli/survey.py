@@ -28,7 +28,7 @@ _SECONDS_TO_CONNECT = 10
 )
 @click.option(
     "--task",
-    type=str.lower,
+    callback=lambda _context, _option, name: name and name.lower(),
     metavar="NAME",
     help="The command to run.  [default: discover for several heaps, else period]",
 )
@@ -47,6 +47,7 @@ _SECONDS_TO_CONNECT = 10
 @click.pass_context
 def command(
     context: click.Context,
+    /,
     games: tuple[str, ...],
     out: Path,
     listed: Path | None,

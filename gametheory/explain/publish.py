@@ -108,7 +108,7 @@ def _grids(table: "Table") -> Iterator[str]:
     for *rest, low, left in product(
         *map(range, others), range(0, height, _ROWS), range(0, width, across)
     ):
-        block = table[(slice(left, left + across), slice(low, low + _ROWS), *rest)]
+        block = table[(..., *rest)][left : left + across, low : low + _ROWS]
         rows = [[str(y), *map(_cell, row)] for y, row in enumerate(block.T.tolist(), low)][::-1]
         rows.append([f"${y_name}/{x_name}$", *map(str, range(left, left + len(block)))])
         plane = ", ".join(f"${name} = {size}$" for name, size in zip(names, rest, strict=True))

@@ -39,7 +39,7 @@ class Workers(ThreadPoolExecutor):
 
     def __init__(self, count: int | None = None, time_limit: float | None = None) -> None:
         super().__init__(count or core_count())
-        self._time_limit = time_limit and min(time_limit, threading.TIMEOUT_MAX)
+        self.time_limit = time_limit
         self._pools: dict[int, Any] = {}
         self._changing = threading.Lock()
         self._closed = False
@@ -50,16 +50,17 @@ class Workers(ThreadPoolExecutor):
 
     def run(self, job: Callable[[], _Result]) -> _Result:
         """Do the job in the calling thread's process."""
+        seconds = self.time_limit and min(self.time_limit, threading.TIMEOUT_MAX)
         for _attempt in range(2):  # the first death may not be this job's fault
             try:
                 self._start(int).result()  # so that starting a process is not charged to the job
-                if wait([future := self._start(job)], self._time_limit).done:
+                if wait([future := self._start(job)], seconds).done:
                     return future.result()
             except TerminatedWorkerError:
                 self._stop(threading.get_ident())
                 continue
             self._stop(threading.get_ident())
-            raise WorkerError(f"it was stopped after {self._time_limit:g} s")
+            raise WorkerError(f"it was stopped after {seconds:g} s")
         raise WorkerError("its process died twice; look for a crash or a lack of memory")
 
     def shutdown(self, wait: bool = True, *, cancel_futures: bool = True) -> None:

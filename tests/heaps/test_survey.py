@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 import socket
 import subprocess
 import sys
@@ -13,7 +14,7 @@ import psutil
 import pytest
 
 from gametheory import GameError, Misere, Move, Take, VectorGame, limits, load_game, survey
-from gametheory.analysis.survey.family import load_member, members
+from gametheory.analysis.survey.family import members
 from gametheory.rules.game import normal_form
 from support.random_takes import game_of
 
@@ -104,7 +105,7 @@ def test_added_moves():
         "wythoff + mirrored(1, 2)": wythoff.with_moves(Move(1, 2), Move(2, 1)),
         "misere:wythoff+Move(1,2)+Move(3,5)": Misere(wythoff.with_moves(Move(1, 2), Move(3, 5))),
     }.items():
-        assert normal_form(load_member(name)).fingerprint == normal_form(expected).fingerprint
+        assert normal_form(load_game(name)).fingerprint == normal_form(expected).fingerprint
 
 
 def test_the_command_writes_a_row_for_each_game_and_resumes(cli, out):
@@ -289,6 +290,28 @@ def test_a_game_that_hangs_costs_one_row(cli, out):
     done = cli("survey", [family], "--up-to 9 --time-limit 4 --jobs 1 --json --out", out)
     assert (done.status, done.json["counts"]) == (1, {"error": 1, "unknown": 1})
     assert "stopped after 4 s" in done.json["rows"][0]["reason"]
+
+
+def test_a_file_that_crashes_as_it_loads_costs_one_row(out):
+    (file := out.with_name("crash.py")).write_text("import os; os._exit(3)")
+    assert statuses(survey([file, "subtraction:1,2"], out, jobs=1)) == ["error", "proved"]
+
+
+def test_each_file_has_its_own_helpers_and_a_change_to_one_is_noticed(out):
+    files = [out.with_name(version) / "game.py" for version in ("v1", "v2")]
+    for most, file in enumerate(files, 1):
+        file.parent.mkdir()
+        file.with_name("settings.py").write_text(f"MOST = {most}")
+        file.write_text(
+            "import settings\nfrom gametheory import HeapGame, Take\n"
+            "class Mine(HeapGame): moves = (Take(range(1, settings.MOST + 1)),)"
+        )
+    assert [row["period"] for row in run(files, out)[0].rows] == [2, 3]
+    out.write_bytes(re.sub(rb" helpers=\w+", b"", out.read_bytes()))  # as version 0.1.0 wrote it
+    assert run(files, out)[0].resumed == 2
+    files[0].with_name("settings.py").write_text("MOST = 3")
+    with pytest.raises(GameError, match="another survey"):
+        run(files, out)
 
 
 @pytest.mark.parametrize("executor", [None, ThreadPoolExecutor(1)], ids=["default", "threads"])

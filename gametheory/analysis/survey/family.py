@@ -1,4 +1,4 @@
-"""Families of games: names with ranges in them, and fixed moves added to a game."""
+"""Families of games: names with ranges in them, and lists of names."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -8,17 +8,12 @@ from pathlib import Path
 
 from gametheory.errors import GameError, TooLargeError
 from gametheory.rules.game import Game, require_game
-from gametheory.rules.kind import kind_of
-from gametheory.rules.moves import Move
-from gametheory.rules.play import Misere
 from gametheory.rules.registry import load_game
-from gametheory.rules.vector import VectorGame
-from gametheory.support.numerals import read_integer, shorten
+from gametheory.support.numerals import shorten
 
 MAX_GAMES = 1_000_000
 
 _RANGE = re.compile(r"\{\s*(-?\d{1,18})\s*\.\.\s*(-?\d{1,18})\s*\}")
-_ADDED = re.compile(r"(.+?)\s*\+\s*(move|mirrored)\s*\(([^()]*)\)", re.IGNORECASE)
 
 Member = str | Game
 
@@ -39,19 +34,7 @@ def members(games: Member | Iterable[Member]) -> dict[str, Member]:
 
 
 def load_member(member: Member) -> Game:
-    """The game, where a name may end in `+Move(1, 2)` or `+Mirrored(1, 2)`."""
-    if isinstance(member, Game):
-        return member
-    if not (added := _ADDED.fullmatch(member)):
-        return load_game(member)
-    base = load_member(added[1])
-    game = kind_of(base).base
-    if not isinstance(game, VectorGame):
-        raise GameError(f"{game} is not a VectorGame, so no Move can be added to it")
-    take = [read_integer(word) for word in re.findall(r"[^\s,;]+", added[3])]
-    moves = [Move(*take), Move(*take[::-1])] if added[2].lower() == "mirrored" else [Move(*take)]
-    variant = game.with_moves(*dict.fromkeys(moves))
-    return Misere(variant) if kind_of(base).misere else variant
+    return member if isinstance(member, Game) else load_game(member)
 
 
 def read_list(path: Path) -> list[str]:

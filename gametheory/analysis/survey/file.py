@@ -146,7 +146,9 @@ class ResultsFile:
         if name not in self._stamps:
             raise self._refusal(f"is from another survey, which has the game {shorten(name)}")
         # A failed game is tried again, perhaps because its file has been mended.
-        if stamp != self._stamps[name] and status != FAILED:
+        # Rows from version 0.1.0 have no hash of a file's helper modules.
+        known = self._stamps[name], re.sub(r" helpers=\w+", "", self._stamps[name])
+        if stamp not in known and status != FAILED:
             raise self._refusal(
                 f"is from another survey: row {number} is '{shorten(stamp, 90)}', "
                 f"and this is '{self._stamps[name]}'"

@@ -1,26 +1,35 @@
 """`survey`: `period` or `discover` over a family of games, with one row of a file for each."""
 
 from collections import Counter
-from collections.abc import Generator, Iterable, Mapping
+from collections.abc import Callable, Generator, Iterable, Mapping
 from concurrent.futures import Executor, Future
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import closing, suppress
 from dataclasses import dataclass, field
-from functools import partial
+from functools import cache, partial
 from html import escape
 from pathlib import Path
 from queue import SimpleQueue
+from typing import TypeVar
 
 from gametheory.analysis.survey.family import Member, load_member, members
 from gametheory.analysis.survey.file import FAILED, Row, results_file
-from gametheory.analysis.survey.task import Task, examine, failure
+from gametheory.analysis.survey.task import (
+    USUAL_SECONDS,
+    Task,
+    examine,
+    failure,
+    source_of,
+    source_stamp,
+)
 from gametheory.errors import GameError
-from gametheory.rules.game import Game
 from gametheory.support.files import require_writable
 from gametheory.support.limits import current_limits
 from gametheory.support.numerals import whole_number
 from gametheory.support.progress import progress
-from gametheory.support.workers import Workers, run_apart, within
+from gametheory.support.workers import WorkerError, Workers, run_apart, within
+
+_Result = TypeVar("_Result")
 
 _MAX_IN_FLIGHT = 4096
 _FAILURES_SHOWN = 5
@@ -97,46 +106,65 @@ def survey(
     """
     family, path = members(games), Path(out).expanduser()
     require_writable(path)
-    several_heaps = (_first_game(family).heaps or 1) > 1
-    job = Task.of(
-        task or ("discover" if several_heaps else "period"),
-        time_limit,
-        up_to=None if up_to is None else whole_number(up_to, "up_to"),
-        value=whole_number(value, "value") or None,
-    )
+    if time_limit is not None and not time_limit > 0:
+        raise GameError("a time limit must be a positive number of seconds")
+    options = {
+        "up_to": None if up_to is None else whole_number(up_to, "up_to"),
+        "value": whole_number(value, "value") or None,
+    }
     processes = None if jobs is None else whole_number(jobs, "jobs", 1)
-    stamps = {name: job.stamp(member) for name, member in family.items()}
-    with (
-        results_file(path, job.findings, stamps) as results,
-        progress("survey", len(family) - len(results.rows), "games") as advance,
-    ):
-        resumed = len(results.rows)
-
-        def run_on(chosen: Executor) -> None:
-            waiting = ((n, family[n], stamps[n]) for n in family if n not in results.rows)
-            with closing(_finished(chosen, job, waiting)) as rows:
-                for name, findings in rows:
-                    results.append(name, findings)
-                    advance(1)
-
-        if executor is not None:
-            with suppress(BrokenProcessPool):  # one death ends such a pool for good
-                run_on(executor)
-        with Workers(processes, job.seconds) as workers:
-            run_on(workers)
+    with Workers(processes, time_limit or USUAL_SECONDS) as workers:
+        heaps, sources = _look_at(family, workers if executor is None else None)
+        job = Task.of(task or ("discover" if heaps > 1 else "period"), time_limit, **options)
+        workers.time_limit = job.seconds
+        stamps = {name: job.stamp(source) for name, source in sources.items()}
+        with (
+            results_file(path, job.findings, stamps) as results,
+            progress("survey", len(family) - len(results.rows), "games", at_most=True) as advance,
+        ):
+            resumed = len(results.rows)
+            for chosen in filter(None, (executor, workers)):  # ours finish what a broken one left
+                waiting = ((n, family[n], stamps[n]) for n in family if n not in results.rows)
+                with suppress(BrokenProcessPool), closing(_finished(chosen, job, waiting)) as rows:
+                    for name, findings in rows:
+                        results.append(name, findings)
+                        advance(1)
     return Survey(job.name, path, [results.rows[name] for name in family], resumed)
 
 
-def _first_game(family: Mapping[str, Member]) -> Game:
-    """The first game that loads. If none does, the mistake is in the survey and not in a game."""
-    first_error = None
-    for member in family.values():
+def _look_at(family: Mapping[str, Member], workers: Workers | None) -> tuple[int, dict[str, str]]:
+    """The heaps of the first game that loads, and the stamp of each game's source.
+
+    A file may hang or crash as it loads, so a worker runs it. If no game loads, the mistake is in
+    the survey and not in a game.
+    """
+    heaps, faults, stamps = 0, [], {}
+
+    def apart(job: Callable[[], _Result]) -> _Result:
+        return workers.submit(job).result() if workers else job()
+
+    @cache
+    def file_stamp(file: Path) -> str:
+        with suppress(WorkerError):
+            return apart(partial(source_stamp, file))
+        return ""
+
+    for name, member in family.items():
+        source = source_of(member)
+        stamps[name] = file_stamp(source) if isinstance(source, Path) else source_stamp(source)
         try:
-            return load_member(member)
+            count = partial(_heaps, member)
+            heaps = heaps or (apart(count) if isinstance(source, Path) else count())
         except GameError as error:
-            first_error = first_error or error
-    assert first_error is not None
-    raise first_error
+            stopped = isinstance(error, WorkerError)
+            faults.append(GameError(f"cannot load {name}: {error}") if stopped else error)
+    if not heaps:
+        raise faults[0]
+    return heaps, stamps
+
+
+def _heaps(member: Member) -> int:
+    return load_member(member).heaps or 1
 
 
 def _finished(

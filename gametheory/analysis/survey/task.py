@@ -1,9 +1,10 @@
 """What a survey asks of each game, and the work that one worker does."""
 
 import hashlib
-import re
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
+from threading import Lock
 from typing import Any
 
 import gametheory
@@ -14,6 +15,8 @@ from gametheory.rules.blame import blame
 from gametheory.rules.game import Game, normal_form
 from gametheory.rules.heap_game import takes_of
 from gametheory.rules.kind import kind_of
+from gametheory.rules.names import parse_name
+from gametheory.rules.plugin_files import run_file
 from gametheory.rules.take import signature
 from gametheory.support.numerals import digits, shorten
 
@@ -24,10 +27,10 @@ TASKS = {
     "discover": ("value time_limit", "status description reason"),
 }
 
-_USUAL_SECONDS = 600
+USUAL_SECONDS = 600
 _SECONDS_OF_GRACE = 60  # enough to compile, for a task that minds its own time limit
 _LONGEST_TEXT = 2000
-_FILE = re.compile(r"(?:mis[eè]re\s*:\s*)?(.+?\.py)\s*(?:[:+]|$)", re.IGNORECASE)
+_loading = Lock()  # running a file changes `sys.modules`, which threads share
 
 
 @dataclass(frozen=True)
@@ -42,8 +45,6 @@ class Task:
     def of(name: str, time_limit: float | None, **offered: int | None) -> "Task":
         if name not in TASKS:
             raise GameError(f"a survey cannot run '{shorten(name)}'; choose {' or '.join(TASKS)}")
-        if time_limit is not None and not time_limit > 0:
-            raise GameError("a time limit must be a positive number of seconds")
         options: dict[str, Any] = {key: offered[key] for key in offered if offered[key] is not None}
         for option in options:
             if name not in (takers := [task for task in TASKS if option in TASKS[task][0].split()]):
@@ -52,7 +53,7 @@ class Task:
                     f"runs {name}; drop it, or choose --task {takers[0]}"
                 )
         if time_limit is None:  # only a job of a size that the user chose may run without end
-            return Task(name, options, None if "up_to" in options else _USUAL_SECONDS)
+            return Task(name, options, None if "up_to" in options else USUAL_SECONDS)
         if "time_limit" not in TASKS[name][0]:
             return Task(name, options, time_limit)
         options["time_limit"] = float(time_limit)
@@ -62,17 +63,34 @@ class Task:
     def findings(self) -> list[str]:
         return TASKS[self.name][1].split()
 
-    def stamp(self, member: Member) -> str:
-        """What a row of this game depends on, with the game's file, or an object's rules."""
+    def stamp(self, source: str) -> str:
+        """What a row depends on: this task, and the `source_stamp` of its game."""
         words = [self.name]
         for option, setting in self.options.items():
             words.append(f"{option}={digits(setting) if type(setting) is int else setting}")
-        if isinstance(member, Game):
-            if rules := _listed_rules(member):
-                words.append(f"rules={_digest(rules.encode())}")
-        elif (file := _FILE.match(member)) and (path := Path(file[1]).expanduser()).is_file():
-            words.append(f"file={_digest(path.read_bytes())}")
-        return f"{FORMAT} ({' '.join(words)})"
+        return f"{FORMAT} ({' '.join([*words, source]).strip()})"
+
+
+def source_of(member: Member) -> Game | Path | None:
+    """The object or the file that holds a game's rules; None for an installed game."""
+    if isinstance(member, Game):
+        return member
+    with suppress(GameError):  # the game's row will name the fault
+        if isinstance(source := parse_name(member).source, Path) and source.is_file():
+            return source
+    return None
+
+
+def source_stamp(source: Game | Path | None) -> str:
+    """Hashes that change with an object's moves, or with a file and the modules that it imports."""
+    if not isinstance(source, Path):
+        rules = _listed_rules(source) if source is not None else ""
+        return rules and f"rules={_digest(rules.encode())}"
+    stamp = f"file={_digest(source.read_bytes())}"
+    with suppress(GameError):
+        if (file := run_file(source)).helpers:
+            stamp += f" helpers={file.digest}"
+    return stamp
 
 
 def _listed_rules(game: Game) -> str:
@@ -92,8 +110,9 @@ def _digest(content: bytes) -> str:
 def examine(task: Task, member: Member, stamp: str) -> Row:
     """The findings for one game. Whatever the game does wrong is a finding too."""
     try:
-        game = load_member(member)
-        if task.stamp(member) != stamp:
+        with _loading:
+            game, source = load_member(member), source_stamp(source_of(member))
+        if task.stamp(source) != stamp:
             raise GameError(
                 "the worker has another version of this game than the survey started with; "
                 "give every worker the same files, and run the survey again"
