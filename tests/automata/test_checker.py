@@ -156,6 +156,7 @@ def test_junk_anywhere_is_rejected(junk):
         {"numeration": {"ostrowski": [0]}},
         {"numeration": {"ostrowski": [1] * 13}},
         {"numeration": {"ostrowski": [1], "base": 2}},
+        *({"numeration": {"recurrence": c}} for c in ([1], [1, 2], [1, 0], [1] * 7, [1, 1, 1], 1)),
         {"weights": [1]},
         {"weights": [1, 0]},
     ],

@@ -14,10 +14,14 @@ from support.automata import NUMERATIONS
 def test_place_values():
     assert ZECKENDORF.places(6) == [1, 2, 3, 5, 8, 13, 21]
     assert Numeration((2,)).places(4) == [1, 3, 7, 17, 41]
+    assert Numeration((1,), (1, 1)).places(6) == [1, 2, 4, 7, 13, 24, 44]
+    assert Numeration((2,), (2,)).places(4) == [1, 3, 8, 22, 60]
     assert ZECKENDORF.word(100, 10) == [1, 0, 0, 0, 0, 1, 0, 1, 0, 0]
 
 
-@pytest.mark.parametrize("numeration", [*NUMERATIONS, Numeration((2, 1, 3))], ids=str)
+@pytest.mark.parametrize(
+    "numeration", [*NUMERATIONS, Numeration((2, 1, 3)), Numeration((3,), (2, 2, 1))], ids=str
+)
 def test_the_valid_words_are_the_numbers_in_order(numeration):
     automaton = valid(numeration, (0,))
 
@@ -37,7 +41,7 @@ def test_long_words_match_the_digit_by_digit_ones(numeration):
     places = numeration.places(3200)
     edges = [places[i] + step for i in (0, 1023, 1024, 2048, 3199) for step in (-1, 0, 1)]
     randoms = [random.Random(seed).randrange(places[-1]) for seed in range(5)]
-    for number in [*edges, places[3000] + places[2048] - 1, *randoms]:
+    for number in [*range(40), *edges, places[3000] + places[2048] - 1, *randoms]:
         word = word_of(numeration, number)
         assert word == numeration.word(number, numeration.length(number))
         assert value_of(numeration, word) == number

@@ -10,7 +10,9 @@ from gametheory import VectorGame, discover, load_game
 from gametheory.proof.kernel.automata.numeration import BINARY, ZECKENDORF, Numeration
 from gametheory.values.dag import graph_from
 
-NUMERATIONS = [BINARY, ZECKENDORF, Numeration((2,)), Numeration((1, 2)), Numeration((3,), False)]
+NUMERATIONS = [BINARY, ZECKENDORF, Numeration((2,)), Numeration((1, 2)), Numeration((3,), ())]
+RECURRENCES = [Numeration((1,), (1, 1)), Numeration((2,), (2,))]
+NUMERATIONS += RECURRENCES
 numerations = st.sampled_from(NUMERATIONS)
 
 

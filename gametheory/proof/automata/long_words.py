@@ -6,85 +6,106 @@ Digit by digit, each step would cost a pass over the whole number.
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import takewhile
+from operator import mul
+from typing import NamedTuple
 
-from gametheory.proof.kernel.automata.numeration import Numeration
+from gametheory.proof.kernel.automata.numeration import Numeration, Vector
 
 _PERIODS_PER_BLOCK = 1024
 
-Pair = tuple[int, int]
+
+class _Block(NamedTuple):
+    """The place values of one block of digits.
+
+    Attributes:
+        places: As numbers, highest first.
+        ones: As prefixes at the block's lower end, lowest first, with one row for each entry.
+        steps: The entries of the level at its upper end, as such prefixes.
+    """
+
+    places: list[int]
+    ones: list[Vector]
+    steps: list[Vector]
 
 
 def word_of(numeration: Numeration, number: int) -> list[int]:
     """The shortest word for a number."""
-    step, _ = _steps(numeration)
+    places, _, (step, *_) = _block(numeration)
     if number < (words_in_block := sum(step)):
-        return numeration.word(number, numeration.length(number))
-    levels = list(takewhile(lambda level: level[0] <= number, _levels(numeration)))
+        # The place values at least double every second place.
+        return _trimmed(numeration, _digits(places[-2 * number.bit_length() - 1 :], number))
     word = []
+    levels = list(takewhile(lambda level: level[0] <= number, _levels(numeration)))
     for level in reversed(levels):
         # One block leaves a rest that the later digits can spell. Its rank is near the estimate.
         rank = min(number * words_in_block // _worth(step, level), words_in_block - 1)
         while True:
-            digits, prefix = _block(numeration, rank)
-            rest = number - _worth(prefix, level)
-            room = level[digits[-1] == numeration.quotient(0)]  # less if a 0 must follow
-            if 0 <= rest < room:
+            digits = _digits(places, rank)
+            rest = number - _worth(_prefix(numeration, digits), level)
+            if 0 <= rest < level[_matched(numeration, digits)]:
                 break
             rank += -1 if rest < 0 else 1
         word += digits
         number = rest
-    zeros = next(index for index, digit in enumerate(word) if digit)
-    return word[zeros - zeros % numeration.period :]
+    return _trimmed(numeration, word)
 
 
 def value_of(numeration: Numeration, word: Sequence[int]) -> int:
     """The number that a word, or the end of one, stands for."""
     block = _PERIODS_PER_BLOCK * numeration.period
     if len(word) <= block:
-        return numeration.value(word)
+        return sum(map(mul, reversed(word), reversed(_block(numeration).places)))
     return sum(
         _worth(_prefix(numeration, word[max(end - block, 0) : end]), level)
         for end, level in zip(range(len(word), 0, -block), _levels(numeration), strict=False)
     )
 
 
-def _levels(numeration: Numeration) -> Iterator[Pair]:
-    """(U(m), U(m−1)) at the lower end of each block."""
-    level, (upper, lower) = (1, 1), _steps(numeration)
+def _levels(numeration: Numeration) -> Iterator[Vector]:
+    """`Numeration.levels` at the lower end of each block."""
+    level = next(numeration.levels())
     while True:
         yield level
-        level = _worth(upper, level), _worth(lower, level)
+        level = tuple(_worth(step, level) for step in _block(numeration).steps)
 
 
 @lru_cache(maxsize=16)
-def _steps(numeration: Numeration) -> tuple[Pair, Pair]:
-    """The two place values of one level, as prefixes at the level below."""
-    zeros = [0] * (_PERIODS_PER_BLOCK * numeration.period)
-    return _prefix(numeration, zeros, (1, 0)), _prefix(numeration, zeros, (0, 1))
+def _block(numeration: Numeration) -> _Block:
+    size, ones = len(numeration.empty), []
+    steps = [tuple(int(i == j) for j in range(size)) for i in range(size)]
+    for place in range(_PERIODS_PER_BLOCK * numeration.period):  # as `Numeration.levels` does
+        ones.append(steps[0])
+        pairs = zip(numeration.coefficients(place), [*steps[1:], numeration.empty], strict=True)
+        steps = [tuple(c * a + b for a, b in zip(steps[0], rest, strict=True)) for c, rest in pairs]
+    return _Block([*map(sum, reversed(ones))], [*zip(*ones, strict=True)], steps)
 
 
-def _block(numeration: Numeration, rank: int) -> tuple[list[int], Pair]:
-    """The digits of the block that spells `rank`, and the prefix that they make."""
+def _prefix(numeration: Numeration, digits: Sequence[int]) -> Vector:
+    """The prefix that the digits of one block make."""
+    return tuple(sum(map(mul, reversed(digits), ones)) for ones in _block(numeration).ones)
+
+
+def _digits(places: Sequence[int], number: int) -> list[int]:
     digits = []
-    for place in _block_places(numeration):
-        digit, rank = divmod(rank, place) if rank >= place else (0, rank)
+    for place in places:
+        digit, number = divmod(number, place) if number >= place else (0, number)
         digits.append(digit)
-    return digits, _prefix(numeration, digits)
+    return digits
 
 
-@lru_cache(maxsize=16)
-def _block_places(numeration: Numeration) -> list[int]:
-    return numeration.places(_PERIODS_PER_BLOCK * numeration.period)[-2::-1]
+def _matched(numeration: Numeration, digits: list[int]) -> int:
+    """`Numeration.follow` at the end of a block. It forgets all that came before a 0."""
+    matched, start = 0, digits[::-1].index(0) if 0 in digits else len(digits)
+    for place in reversed(range(start)):
+        matched = numeration.follow(matched, place, digits[-1 - place]) or 0
+    return matched
 
 
-def _prefix(numeration: Numeration, digits: Sequence[int], prefix: Pair = (0, 0)) -> Pair:
-    """`Numeration.append` for each digit of a word that ends a period."""
-    (s, t), carries = prefix, numeration.ostrowski
-    quotients = (numeration.quotients * len(digits))[: len(digits)][::-1]
-    for quotient, digit in zip(quotients, digits, strict=True):
-        s, t = quotient * s + t + digit, s if carries else 0
-    return s, t
+def _trimmed(numeration: Numeration, word: list[int]) -> list[int]:
+    """Without whole periods of leading zeros."""
+    length = len(bytes(word).lstrip(b"\0"))
+    return [0] * (-length % numeration.period) + word[len(word) - length :]
 
 
-def _worth(prefix: Pair, level: Pair) -> int:
-    return prefix[0] * level[0] + prefix[1] * level[1]
+def _worth(prefix: Vector, level: Vector) -> int:
+    return sum(map(mul, prefix, level))

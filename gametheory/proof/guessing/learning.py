@@ -7,14 +7,16 @@ same pattern of members.
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import islice
 from math import isqrt
+from operator import mul
 
 import numpy as np
 
 from gametheory.proof.kernel.automata.arithmetic import valid
 from gametheory.proof.kernel.automata.budget import afford
 from gametheory.proof.kernel.automata.dfa import Automaton, letters
-from gametheory.proof.kernel.automata.numeration import Numeration
+from gametheory.proof.kernel.automata.numeration import Numeration, Vector
 from gametheory.values.level_sets import Points
 
 
@@ -28,22 +30,22 @@ class _Prefix:
 
     Attributes:
         place: That of the last digit, within the period.
-        worths: For each heap, (s, t) as in `Numeration.append`.
-        full: For each heap, whether its next digit must be 0.
+        worths: For each heap, its prefix as in `Numeration.append`.
+        matches: For each heap, its match as in `Numeration.follow`.
     """
 
     place: int
-    worths: tuple[tuple[int, int], ...]
-    full: tuple[bool, ...]
+    worths: tuple[Vector, ...]
+    matches: Vector
 
     def extended(self, numeration: Numeration, digits: list[int]) -> "_Prefix | None":
-        place = (self.place - 1) % numeration.period
-        most = numeration.quotient(place)
-        if any(d > (0 if full else most) for d, full in zip(digits, self.full, strict=True)):
-            return None
-        pairs = zip(self.worths, digits, strict=True)
-        worths = tuple(numeration.append(worth, place, digit) for worth, digit in pairs)
-        return _Prefix(place, worths, tuple(digit == most for digit in digits))
+        place, worths, matches = (self.place - 1) % numeration.period, [], []
+        for worth, matched, digit in zip(self.worths, self.matches, digits, strict=True):
+            if (later := numeration.follow(matched, place, digit)) is None:
+                return None
+            worths.append(numeration.append(worth, place, digit))
+            matches.append(later)
+        return _Prefix(place, tuple(worths), tuple(matches))
 
 
 def learn(points: Points, size: int, numeration: Numeration, reach: int) -> Automaton:
@@ -53,7 +55,7 @@ def learn(points: Points, size: int, numeration: Numeration, reach: int) -> Auto
     """
     heaps = points.shape[1]
     patterns = _Patterns(points, size, numeration, reach)
-    prefixes = [_Prefix(0, ((0, 0),) * heaps, (False,) * heaps)]
+    prefixes = [_Prefix(0, (numeration.empty,) * heaps, (0,) * heaps)]
     states = _States()
     states.add(patterns.of(prefixes[0])[0])
     alphabet = letters(numeration, heaps).tolist()
@@ -107,7 +109,7 @@ class _Patterns:
         self._columns = [np.ascontiguousarray(column) for column in points.T]
         self._starts = np.zeros(size + 1, np.int64)
         np.cumsum(np.bincount(self._columns[0], minlength=size), out=self._starts[1:])
-        self._places = [1, *numeration.places(numeration.length(reach) + numeration.period - 1)]
+        self._levels = [*islice(numeration.levels(), numeration.length(reach) + numeration.period)]
 
     def of(self, prefix: _Prefix) -> tuple[list[int], int, bool]:
         """A running digest for each box, the last box's side, and whether any has a member."""
@@ -124,13 +126,12 @@ class _Patterns:
         return prefix.place == 0 and bool(self._members(corner, [1] * len(corner)))
 
     def _boxes(self, prefix: _Prefix) -> Iterator[tuple[int, list[int], list[int]]]:
-        for rest in range(prefix.place, len(self._places) - 1, self._period):
-            lower, side = self._places[rest : rest + 2]
-            corner = [s * side + t * lower for s, t in prefix.worths]
-            sides = [lower if full else side for full in prefix.full]
+        for level in self._levels[prefix.place :: self._period]:
+            corner = [sum(map(mul, worth, level)) for worth in prefix.worths]
+            sides = [level[matched] for matched in prefix.matches]
             if any(low + length > self._size for low, length in zip(corner, sides, strict=True)):
                 return
-            yield side, corner, sides
+            yield level[0], corner, sides
 
     def _members(self, corner: list[int], sides: list[int]) -> bytes:
         """Their offsets from the corner."""

@@ -6,6 +6,7 @@ of `dfa` keep both properties, as long as `|`, `-` and `^` join automata on the 
 
 from collections.abc import Callable, Hashable, Sequence
 from functools import lru_cache, reduce
+from itertools import accumulate
 from operator import and_
 from typing import TypeVar
 
@@ -20,7 +21,7 @@ from gametheory.proof.kernel.automata.dfa import (
     explore,
     letters,
 )
-from gametheory.proof.kernel.automata.numeration import Numeration
+from gametheory.proof.kernel.automata.numeration import Numeration, Vector
 
 _State = TypeVar("_State", bound=Hashable)
 
@@ -42,6 +43,7 @@ def summing(
     ]
 
     def step(states: Sequence[_State]) -> tuple[list[_State], Integers]:
+        afford(work=2 * len(states) * len(sums))
         reached = [follow(state, total) for state in states for total in sums]
         return reached, np.arange(len(states))[:, None] * len(sums) + kinds
 
@@ -55,19 +57,18 @@ def summing(
 def valid(numeration: Numeration, tracks: Tracks) -> Automaton:
     """Any whole numbers."""
 
-    def follow(state: tuple[int, bool] | None, digit: int) -> tuple[int, bool] | None:
-        """A state holds the last digit's place within the period, and whether 0 must follow."""
+    def follow(state: tuple[int, int] | None, digit: int) -> tuple[int, int] | None:
+        """A state holds the last digit's place within the period, and how many digits match."""
         if state is None:
             return None
         place = (state[0] - 1) % numeration.period
-        if digit > (0 if state[1] else numeration.quotient(place)):
-            return None
-        return place, digit == numeration.quotient(place)
+        matched = numeration.follow(state[1], place, digit)
+        return None if matched is None else (place, matched)
 
-    def whole_periods(state: tuple[int, bool] | None) -> bool:
+    def whole_periods(state: tuple[int, int] | None) -> bool:
         return state is not None and state[0] == 0
 
-    start: tuple[int, bool] | None = (0, False)
+    start: tuple[int, int] | None = (0, 0)
     if not tracks:
         return summing(numeration, [], start, follow, whole_periods)
     one = summing(numeration, [1], start, follow, whole_periods)
@@ -98,10 +99,10 @@ def inequality(numeration: Numeration, row: Sequence[int]) -> Automaton:
 def _inequality(numeration: Numeration, weights: tuple[int, ...], shift: int) -> Automaton:
     """The adder. It tracks what the digits so far are worth, until the verdict is certain.
 
-    With m digits to come, the prefix (s, t) is worth s·U(m) + t·U(m−1). What is to come of
-    each number lies in [0, U(m)), so with the shift it adds between low·U(m) and high·U(m).
-    Divide by U(m): as 0 < U(m−1)/U(m) ≤ 1, the total lies between s + min(t, 0) + low and
-    s + max(t, 0) + high. So neither verdict below can be wrong, whatever m is.
+    With m digits to come, the prefix r is worth r(0)·L(m, 0) + r(1)·L(m, 1) + …. What is to
+    come of each number lies in [0, U(m)), so with the shift it adds between low·U(m) and
+    high·U(m). Divide by U(m) = L(m, 0): as L(m, j) never grows with j, the prefix's worth is a
+    weighted mean of the sums r(0), r(0) + r(1), …. So neither verdict can be wrong, whatever m is.
     """
     if abs(shift) > _SMALL_CONSTANT:  # on a track of its own, it costs only its length in states
         extra = len(weights)
@@ -110,20 +111,22 @@ def _inequality(numeration: Numeration, weights: tuple[int, ...], shift: int) ->
     low = sum(min(term, 0) for term in (*weights, shift))
     high = sum(max(term, 0) for term in (*weights, shift))
 
-    def follow(state: tuple[int, int, int] | bool, total: int) -> tuple[int, int, int] | bool:
+    def follow(state: Vector | bool, total: int) -> Vector | bool:
+        """A state holds the last digit's place within the period, and then the prefix."""
         if isinstance(state, bool):
             return state
         place = (state[0] - 1) % numeration.period
-        s, t = numeration.append(state[1:], place, total)
-        if s + min(t, 0) + low >= 0:
+        prefix = numeration.append(state[1:], place, total)
+        sums = list(accumulate(prefix))
+        if min(sums) + low >= 0:
             return True
-        if s + max(t, 0) + high < 0:
+        if max(sums) + high < 0:
             return False
-        return place, s, t
+        return place, *prefix
 
-    def holds(state: tuple[int, int, int] | bool) -> bool:
-        return state if isinstance(state, bool) else state[1] + state[2] + shift >= 0
+    def holds(state: Vector | bool) -> bool:
+        return state if isinstance(state, bool) else sum(state[1:]) + shift >= 0
 
-    start: tuple[int, int, int] | bool = (0, 0, 0)
+    start: Vector | bool = (0, *numeration.empty)
     adder = summing(numeration, weights, start, follow, holds)
     return adder & valid(numeration, adder.tracks)

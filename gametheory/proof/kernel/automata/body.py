@@ -15,6 +15,7 @@ from gametheory.proof.kernel.automata.numeration import Numeration
 
 MAX_QUOTIENT = 16
 MAX_PERIOD = 12
+MAX_ORDER = 6
 _MAX_WEIGHT = 10**100
 
 
@@ -29,10 +30,8 @@ def read_body(body: object, heaps: int) -> tuple[tuple[int, ...], list[Automaton
 
 
 def write_body(weights: Sequence[int], automata: Sequence[Automaton]) -> dict[str, Any]:
-    numeration = automata[0].numeration
-    quotients = list(numeration.quotients)
     return {
-        "numeration": {"ostrowski": quotients} if numeration.ostrowski else {"base": quotients[0]},
+        "numeration": _write_numeration(automata[0].numeration),
         "weights": list(weights),
         "automata": [listing(automaton) for automaton in automata],
     }
@@ -55,10 +54,24 @@ def listing(automaton: Automaton) -> dict[str, Any]:
     }
 
 
+def _write_numeration(numeration: Numeration) -> dict[str, Any]:
+    if numeration.ostrowski:
+        return {"ostrowski": list(numeration.quotients)}
+    first, *rest = numeration.coefficients(0)
+    return {"recurrence": [first, *rest]} if rest else {"base": first}
+
+
 def _read_numeration(data: object) -> Numeration:
     if type(data) is dict and "base" in data:
         (base,) = _fields(data, "numeration", "base")
-        return Numeration((_integer(base, "the base", 2, MAX_QUOTIENT),), ostrowski=False)
+        return Numeration((_integer(base, "the base", 2, MAX_QUOTIENT),), ())
+    if type(data) is dict and "recurrence" in data:
+        (terms,) = _fields(data, "numeration", "recurrence")
+        _integer(len(_list(terms, "recurrence")), "the length of the recurrence", 2, MAX_ORDER)
+        first, *tail = (_integer(a, "a coefficient", 1, MAX_QUOTIENT) for a in terms)
+        if terms != sorted(terms, reverse=True):
+            raise _malformed("the recurrence", "a list that never rises")
+        return Numeration((first,), tuple(tail))
     (period,) = _fields(data, "numeration", "ostrowski")
     _integer(len(_list(period, "ostrowski")), "the length of the period", 1, MAX_PERIOD)
     return Numeration(tuple(_integer(a, "a partial quotient", 1, MAX_QUOTIENT) for a in period))

@@ -1,4 +1,7 @@
-"""Limits on the time, states and memory that work on automata may take."""
+"""Limits on the time, work, states and memory that a job on automata may take.
+
+Work is counted, so it is the same on every machine. Its unit is roughly a microsecond.
+"""
 
 import time
 from collections.abc import Iterator
@@ -9,31 +12,48 @@ from math import inf
 from gametheory.errors import TooLargeError
 from gametheory.support.limits import position_limit, require_memory
 
-_deadline: ContextVar[float] = ContextVar("deadline", default=inf)
+_ends: ContextVar[tuple[float, float]] = ContextVar("ends", default=(inf, inf))
+_done: ContextVar[float] = ContextVar("work", default=0)
 
 
 class OutOfTimeError(TooLargeError):
     """The deadline has passed."""
 
 
+class OutOfWorkError(TooLargeError):
+    """The work that was allowed is done."""
+
+
 @contextmanager
-def within(seconds: float) -> Iterator[None]:
-    """Give the block a deadline, never later than the one already set."""
-    outer = _deadline.set(min(_deadline.get(), time.monotonic() + seconds))
+def within(seconds: float = inf, work: float = inf) -> Iterator[None]:
+    """Give the block a deadline and an amount of work, never more than is left."""
+    deadline, last = _ends.get()
+    outer = _ends.set((min(deadline, time.monotonic() + seconds), min(last, _done.get() + work)))
     try:
         yield
     finally:
-        _deadline.reset(outer)
+        _ends.reset(outer)
 
 
 def seconds_left() -> float:
-    return _deadline.get() - time.monotonic()
+    return _ends.get()[0] - time.monotonic()
 
 
-def afford(states: int = 0, memory: int = 0) -> None:
-    """Stop if the time is up, or if an automaton has outgrown the limits."""
+def work_left() -> float:
+    return _ends.get()[1] - _done.get()
+
+
+def work_done() -> float:
+    return _done.get()
+
+
+def afford(states: int = 0, memory: int = 0, work: int = 0) -> None:
+    """Count some work. Stop if time or work is up, or if an automaton has outgrown the limits."""
+    _done.set(_done.get() + work)
     if seconds_left() < 0:
         raise OutOfTimeError("the time ran out; raise the limit with --time-limit")
+    if work_left() < 0:
+        raise OutOfWorkError("the search reached its limit on work")
     if states > position_limit():
         raise TooLargeError(
             f"an automaton passes the limit of {position_limit():,} states; "

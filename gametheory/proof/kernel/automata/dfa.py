@@ -103,7 +103,8 @@ class Automaton:
             nonlocal held
             states, owners = members(subsets)
             held += 2 * states.nbytes
-            afford(memory=held + 40 * len(states) * choices[0].size)
+            arrows = len(states) * choices[0].size
+            afford(memory=held + 40 * arrows, work=arrows // 64)
             targets = choices[states]
             slots = (owners * width)[:, None, None] + np.arange(width)[:, None]
             pairs = np.sort((slots * count + targets)[~self.dead[targets]])
@@ -168,6 +169,7 @@ def explore(
         afford(len(states), len(states) * (_BYTES_PER_STATE + width * _BYTES_PER_TRANSITION))
         batch = states[done : done + 1 + _TRANSITIONS_PER_BATCH // width]
         reached, index = step(batch)
+        afford(work=60 + len(reached) // 4 + len(batch) * width // 16)
         found = []
         for state in reached:
             found.append(numbers.setdefault(state, len(states)))
@@ -193,7 +195,7 @@ def first_alike(table: Integers, outputs: Integers | Flags) -> Integers:
     classes = firsts[kinds].astype(np.int32)
     crowded = np.arange(len(table))  # a state that is alone in its class stays so
     while True:
-        afford()
+        afford(work=30 + len(crowded) * (16 + table.shape[1]) // 100)
         rows = np.ascontiguousarray(np.column_stack([classes[crowded], classes[table[crowded]]]))
         names = rows.view(f"V{rows.itemsize * rows.shape[1]}").ravel().tolist()
         first_with: dict[bytes, int] = {}
