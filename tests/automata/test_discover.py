@@ -64,7 +64,7 @@ def test_a_counterexample_feeds_the_next_guess():
     [(2.414214, (2,)), (1.732051, (1, 2)), (0.618034, (1,)), (1.5, None), (3.141593, None)],
 )
 def test_the_slope_suggests_the_numeration(slope, period):
-    assert list(numerations([slope], 10**4)) == ([Numeration(period)] if period else [])
+    assert next(numerations([slope], 10**4), None) == (period and Numeration(period))
 
 
 def test_value_one_serves_solve(cli, tmp_path):

@@ -107,6 +107,7 @@ class Greedy:
         return np.floor(guide).astype(np.int64)
 
     def _extend(self, windows: Windows, digit: int) -> Windows:
+        afford(work=windows.size // 32)
         return extend(windows, digit, self._guide, self.balance, self.leaps)
 
     def _window(self, x: int) -> Windows:
@@ -180,7 +181,7 @@ class _Windows:
         try:
             afford(len(self._numbers), held + _BYTES_PER_WINDOW * len(self._numbers))
         except TooLargeError as error:
-            raise TooLargeError(f"after {len(self._numbers):,} windows, {error}") from None
+            raise type(error)(f"after {len(self._numbers):,} windows, {error}") from None
         parts = [self.waiting.pop(0)]
         while self.waiting and sum(map(len, parts)) + len(self.waiting[0]) <= _BATCH:
             parts.append(self.waiting.pop(0))

@@ -20,8 +20,13 @@ from gametheory.proof.kernel.automata.numeration import Numeration, Vector
 from gametheory.values.level_sets import Points
 
 
-class UnsettledError(Exception):
-    """New states still appeared where the data ended. The message says how many there were."""
+@dataclass(frozen=True)
+class Learnt:
+    """A guess, unless the data ended first. It has `settled` if no state rests on small boxes."""
+
+    guess: Automaton | None
+    states: int
+    settled: bool
 
 
 @dataclass(frozen=True)
@@ -48,7 +53,7 @@ class _Prefix:
         return _Prefix(place, tuple(worths), tuple(matches))
 
 
-def learn(points: Points, size: int, numeration: Numeration, reach: int) -> Automaton:
+def learn(points: Points, size: int, numeration: Numeration, reach: int) -> Learnt:
     """A guess at the set whose members with every heap below `size` are `points`.
 
     It compares boxes with sides up to `reach`, so it is right on the data below that.
@@ -59,17 +64,17 @@ def learn(points: Points, size: int, numeration: Numeration, reach: int) -> Auto
     states = _States()
     states.add(patterns.of(prefixes[0])[0])
     alphabet = letters(numeration, heaps).tolist()
-    table = []
+    table, settled = [], True
     for prefix in prefixes:
-        afford(len(prefixes))
+        afford(len(prefixes), work=len(alphabet) * heaps * 2)
         table.append([-1] * len(alphabet))
         for letter, digits in enumerate(alphabet):
             if (longer := prefix.extended(numeration, digits)) is None:
                 continue
             signature, side, inhabited = patterns.of(longer)
-            # Boxes this small, or states this many, would match by chance.
-            if side**4 < size or len(prefixes) > 32 + 2 * isqrt(max(len(points), size)):
-                raise UnsettledError(f"still growing at {len(prefixes):,} states")
+            settled &= side**4 >= size  # smaller boxes may match by chance
+            if not signature or len(prefixes) > 32 + 2 * isqrt(max(len(points), size)):
+                return Learnt(None, len(prefixes), settled=False)
             if inhabited:
                 if (state := states.find(signature)) is None:
                     state = states.add(signature)
@@ -78,7 +83,8 @@ def learn(points: Points, size: int, numeration: Numeration, reach: int) -> Auto
     completed = np.array([*table, [-1] * len(alphabet)], np.int32) % (len(table) + 1)
     accepting = np.array([*map(patterns.is_member, prefixes), False])
     tracks = tuple(range(heaps))
-    return Automaton(numeration, tracks, completed, accepting) & valid(numeration, tracks)
+    guess = Automaton(numeration, tracks, completed, accepting) & valid(numeration, tracks)
+    return Learnt(guess, len(prefixes), settled)
 
 
 class _States:
@@ -137,6 +143,7 @@ class _Patterns:
         """Their offsets from the corner."""
         rows = slice(self._starts[corner[0]], self._starts[corner[0] + sides[0]])
         offsets = [column[rows] - low for column, low in zip(self._columns, corner, strict=True)]
+        afford(work=4 * len(sides) + len(offsets[0]) // 256)
         for heap in range(1, len(sides)):
             inside = offsets[heap].view(np.uint32) < sides[heap]
             offsets = [column[inside] for column in offsets]

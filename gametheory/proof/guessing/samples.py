@@ -1,33 +1,42 @@
 """The data to guess from: every position of each value in ever larger boxes."""
 
-import time
-from collections.abc import Iterator
-from dataclasses import dataclass, field
 from itertools import count
 
 import numpy as np
 
 from gametheory.errors import TooLargeError
-from gametheory.proof.kernel.automata.budget import afford, seconds_left
+from gametheory.proof.kernel.automata.budget import afford
+from gametheory.proof.kernel.automata.dfa import Automaton
 from gametheory.proof.methods import rules_of
 from gametheory.rules.game import Game
+from gametheory.rules.normal_form import Rules
 from gametheory.values.level_sets import Points, level_sets
-from gametheory.values.table import Table, grundy_table
+from gametheory.values.table import grundy_table
 
 MAX_ROWS = 2**24
-MAX_POSITIONS = 2**26  # held at once, as members or as the cells of a table
+MAX_POSITIONS = 2**26
 
 _FIRST_ROWS = 256
 _FIRST_CELLS = 4096
+_POINTS_TO_TRY = 20_000
 
 
-@dataclass
 class Sample:
     """The positions with every heap below `size`, one value at a time."""
 
-    size: int
-    _levels: Iterator[Points]
-    _found: list[Points] = field(default_factory=list)
+    def __init__(self, game: Game, size: int) -> None:
+        self.size = size
+        self._levels = (
+            level_sets(rules_of(game), size, _watch) if rules_of(game).domain is None else None
+        )
+        if self._levels is None:
+            _watch(size ** rules_of(game).heaps)
+            table = grundy_table(game, size)
+            self._levels = (
+                np.argwhere(np.ma.filled(table == value, False)).astype(np.int32)
+                for value in count()
+            )
+        self._found: list[Points] = []
 
     def of_value(self, value: int) -> Points:
         """In lexicographic order."""
@@ -36,44 +45,50 @@ class Sample:
         return self._found[value]
 
 
-def samples(game: Game) -> Iterator[Sample]:
-    """Larger and larger samples, until a `TooLargeError` says which limit ends them."""
-    rules, size = rules_of(game), _FIRST_ROWS
-    while (levels := level_sets(rules, size, _watch)) is not None:
-        yield Sample(size, levels)
-        if size == MAX_ROWS:
-            raise TooLargeError(f"the data stops at {MAX_ROWS:,} rows")
-        size *= 4
-    yield from _tables(game)
+def sample_sizes(rules: Rules) -> list[int]:
+    if level_sets(rules, 256) is not None:
+        return [4**power for power in range(4, 13) if 4**power <= MAX_ROWS]
+    size = min(
+        max(4, round(_FIRST_CELLS ** (1 / rules.heaps))), _FIRST_ROWS if rules.only_takes else 16
+    )
+    return [
+        size << power
+        for power in range(16)
+        if (size << power) ** rules.heaps <= 2 ** (22 if rules.heaps < 3 else 26)
+    ]
+
+
+def first_misfit(guess: Automaton, points: Points, size: int) -> int:
+    """A bound on the heaps within which the guess differs from the data; 0 if none is seen.
+
+    The guess must accept a spread of the points, and as many words of each length as there are.
+    """
+    numeration = guess.numeration
+    places = numeration.places(numeration.length(size))
+    largest = np.maximum.reduce(list(points.T))
+    afford(work=len(points) // 64 + len(places) * (_POINTS_TO_TRY + guess.table.size) // 64)
+    totals = np.bincount(np.searchsorted(places, largest, "right"), minlength=len(places)).cumsum()
+    ways = (np.arange(len(guess)) == 0).astype(float)
+    for length, place in enumerate(places):
+        whole = place <= size and length % numeration.period == 0
+        if whole and ways[guess.accepting].sum() != totals[length]:
+            return place
+        ways = np.bincount(guess.table.ravel(), ways.repeat(guess.table.shape[1]), len(guess))
+    stride = 1 + len(points) // _POINTS_TO_TRY
+    rest, states = points[::stride].astype(np.int64), np.zeros(len(points[::stride]), np.int64)
+    letter = numeration.digits ** np.arange(points.shape[1])[::-1]
+    for place in reversed(places[:-1]):
+        digits, rest = np.divmod(rest, place)
+        states = guess.table[states, digits @ letter]
+    missed = largest[::stride][~guess.accepting[states]]
+    return int(missed.min()) + 1 if len(missed) else 0
 
 
 def _watch(held: int) -> None:
-    afford()
+    afford(work=10_000)
     if held > MAX_POSITIONS:
         raise TooLargeError(f"the data stops at {MAX_POSITIONS:,} positions")
 
 
-def _tables(game: Game) -> Iterator[Sample]:
-    """A table cannot be stopped halfway, so none is begun that is likely to end too late."""
-    rules = rules_of(game)
-    size = max(4, round(_FIRST_CELLS ** (1 / rules.heaps)))
-    size = min(size, _FIRST_ROWS if rules.only_takes else 16)
-    growth = 2 ** (rules.heaps + max((case.amounts for case in rules.cases), default=0))
-    while True:
-        _watch(size**rules.heaps)
-        table, seconds = _timed_table(game, size)
-        yield Sample(size, (_cells(table, value) for value in count()))
-        if seconds < seconds_left() < growth * seconds:  # compiling may have taken that time
-            _, seconds = _timed_table(game, size)
-        if seconds_left() < growth * seconds:
-            raise TooLargeError("a larger table would take too long; raise --time-limit")
-        size *= 2
-
-
-def _timed_table(game: Game, size: int) -> tuple[Table, float]:
-    start = time.monotonic()
-    return grundy_table(game, size), time.monotonic() - start
-
-
-def _cells(table: Table, value: int) -> Points:
-    return np.argwhere(table == value).astype(np.int32)
+def samples(game: Game):  # type: ignore[no-untyped-def]
+    return (Sample(game, size) for size in sample_sizes(rules_of(game)))

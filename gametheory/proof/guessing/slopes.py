@@ -1,7 +1,11 @@
-"""Measures the lines that two-heap positions gather on, and names a numeration to suit them."""
+"""Measures the lines that positions gather on, and names numerations to suit them."""
 
 from collections.abc import Iterator
+from functools import cache
+from itertools import combinations_with_replacement, pairwise
 from math import isqrt
+
+import numpy as np
 
 from gametheory.proof.kernel.automata.body import MAX_PERIOD, MAX_QUOTIENT
 from gametheory.proof.kernel.automata.numeration import Numeration
@@ -13,26 +17,49 @@ _MAX_LINES = 8
 _GAP = 0.01
 _MAX_HEIGHT = 40
 _CHANCE = 0.3  # about height³ equations each match a slope within the tolerance
+_MAX_ORDER = 4
 
 
 def slopes(points: Points, size: int) -> list[float]:
-    """The ratios y/x of the far positions, if they gather on a few lines; otherwise none."""
-    if points.shape[1] != 2:
-        return []
+    """The ratios of the heaps of the far positions, if they gather on a few lines.
+
+    For two heaps that is y/x. More heaps are put in order first, and short ones are left out.
+    """
     points = points[:: 1 + len(points) // _MAX_POINTS]
-    far = points[(points.max(axis=1) >= size // 2) & (points.min(axis=1) > 0)]
-    beams = beams_of(far, _GAP)
-    if len(beams) > min(_MAX_LINES, len(far) // 4) or any(b.low != b.high for b in beams):
-        return []
-    return [beam.low for beam in beams]
+    far = points[points.max(axis=1) >= size // 2]
+    if far.shape[1] > 2:
+        far = far[:, far.max(axis=0, initial=0) > isqrt(size)]
+        far = np.sort(far, axis=1) if far.shape[1] > 2 else far
+    far = far[(far > 0).all(axis=1)]
+    found = []
+    for pair in pairwise(range(far.shape[1])):
+        beams = beams_of(far[:, pair], _GAP)
+        if len(beams) <= min(_MAX_LINES, len(far) // 4) and all(b.low == b.high for b in beams):
+            found += [beam.low for beam in beams]
+    return found
 
 
 def numerations(measured: list[float], size: int) -> Iterator[Numeration]:
-    """The Ostrowski system of each slope that looks like a quadratic irrational."""
-    for slope in measured:
-        equation = _equation(slope, tolerance=8 * (1 + slope) / size**1.5)
+    """For each slope, its Ostrowski system if it has one, and a recurrence that grows by it."""
+    for slope in filter(None, measured):
+        tolerance = 8 * (1 + slope) / size**1.5
+        equation = _equation(slope, tolerance)
         if equation is not None and (period := _period(*equation)) is not None:
             yield Numeration(period)
+        if 1 < slope < MAX_QUOTIENT + 1:
+            near = (pair for pair in _growths(int(slope)) if abs(pair[0] - slope) < 4 * tolerance)
+            yield from [system for _, system in near][:1]
+
+
+@cache
+def _growths(first: int) -> list[tuple[float, Numeration]]:
+    """The recurrences that start with this coefficient, shortest first, after their growth."""
+    systems = (
+        Numeration((first,), tail)
+        for order in range(1, _MAX_ORDER)
+        for tail in combinations_with_replacement(range(first, 0, -1), order)
+    )
+    return [(system.places(30)[-1] / system.places(29)[-1], system) for system in systems]
 
 
 def _equation(slope: float, tolerance: float) -> tuple[int, int, int] | None:

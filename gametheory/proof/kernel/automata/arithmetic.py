@@ -130,3 +130,9 @@ def _inequality(numeration: Numeration, weights: tuple[int, ...], shift: int) ->
     start: Vector | bool = (0, *numeration.empty)
     adder = summing(numeration, weights, start, follow, holds)
     return adder & valid(numeration, adder.tracks)
+
+
+def forget() -> None:
+    """Drop the automata that are kept for reuse."""
+    valid.cache_clear()
+    _inequality.cache_clear()

@@ -1,10 +1,10 @@
 """Checks that automata accept exactly the positions of value 0, 1, …, from the rules. Trusted.
 
 Suppose that play always ends, and that the sets for the values below g are right. Call a
-position open if it is in none of them. It then has options of every value below g, so its
-value is g unless it has an option of value g. By induction along play, a set of open positions
-is therefore the set of value g if no move joins two members (stability) and every other open
-position has a move to a member (absorption).
+position open if it exists and is in none of them. It then has options of every value below g,
+so its value is g unless it has an option of value g. By induction along play, a set of open
+positions is therefore the set of value g if no move joins two members (stability) and every
+other open position has a move to a member (absorption).
 
 In misère play a position with no move has value 1. So it is not open for g = 0; for g = 1 it
 is open, and with no move to a member it must be one.
@@ -20,7 +20,7 @@ from gametheory.proof.kernel.automata.arithmetic import valid
 from gametheory.proof.kernel.automata.body import read_body
 from gametheory.proof.kernel.automata.budget import OutOfTimeError, seconds_left, within
 from gametheory.proof.kernel.automata.dfa import Automaton
-from gametheory.proof.kernel.automata.moves import moves_into, sources, target_tracks
+from gametheory.proof.kernel.automata.moves import existing, moves_into, sources, target_tracks
 from gametheory.proof.kernel.automata.numeration import Numeration
 from gametheory.rules.cases import Case
 from gametheory.rules.inequalities import implies
@@ -57,7 +57,7 @@ def verify(rules: Rules, body: object) -> tuple[tuple[int, ...], tuple[Automaton
         if seconds_left() < 0:  # the caller's own deadline
             raise
         raise TooLargeError(
-            f"checking the automata passed its limit of {TIME_LIMIT:g} s; prove a smaller value"
+            f"checking the automata passed its limit of {TIME_LIMIT:g} s; more time will not help"
         ) from None
     return weights, tuple(sets)
 
@@ -76,7 +76,7 @@ def lowers(rules: Rules, weights: Sequence[int]) -> bool:
 
 def candidates(rules: Rules, numeration: Numeration, lower: Sequence[Automaton]) -> Automaton:
     """The positions that are open for the next value after the proved sets `lower`."""
-    found = valid(numeration, tuple(range(rules.heaps)))
+    found = existing(rules, numeration)
     if rules.misere and not lower:
         return reduce(or_, (sources(case, found) for case in rules.cases), found - found)
     return reduce(sub, lower, found)
@@ -89,6 +89,7 @@ def check_value(rules: Rules, lower: Sequence[Automaton], members: Automaton) ->
     open_positions = candidates(rules, members.numeration, lower)
     if (position := (members - open_positions).example()) is not None:
         cause = "has a lower value" if lower else "has no move, which wins in misère play"
+        cause = cause if rules.exists(position) else "is outside the domain"
         raise WrongSetError(
             f"the automaton for value {value} accepts {_quote(position)}, which {cause}", position
         )

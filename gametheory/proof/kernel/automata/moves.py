@@ -3,10 +3,21 @@
 The heaps are tracks 0, 1, …. A heap that a case changes has a further track for its new size.
 """
 
+from functools import reduce
+from operator import or_
+
 from gametheory.proof.kernel.automata.dfa import Automaton, Tracks
 from gametheory.proof.kernel.automata.logic import solutions
+from gametheory.proof.kernel.automata.numeration import Numeration
 from gametheory.rules.cases import Case
 from gametheory.rules.inequalities import Row, subtract, unit
+from gametheory.rules.normal_form import Rules
+
+
+def existing(rules: Rules, numeration: Numeration) -> Automaton:
+    """The positions in the game's domain."""
+    heaps = tuple(range(rules.heaps))
+    return reduce(or_, (solutions(numeration, heaps, piece.rows) for piece in rules.domain_cases))
 
 
 def target_tracks(case: Case) -> Tracks:
