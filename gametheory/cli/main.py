@@ -54,7 +54,8 @@ def gametheory() -> None:
     """Tables, solutions, proofs and pages for impartial games.
 
     GAME is a name (wythoff) or a file (my_game.py, my_game.py:ClassName), then any arguments
-    after a colon (fraenkel:2). Put misere: before it for misère play.
+    after a colon (fraenkel:2). Put misere: before it for misère play, or add a move, as in
+    "wythoff+Move(1,2)".
 
     \b
     Examples:

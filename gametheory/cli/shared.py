@@ -83,8 +83,10 @@ class OutputFile(click.ParamType):  # type: ignore[type-arg]
         if self._endings and path.suffix.lower() not in self._endings:
             raise GameError(f"cannot write {path}; end the name with {', '.join(self._endings)}")
         require_writable(path)
-        if path.is_file() and (path.resolve().suffix.lower() == ".py" or _is_input(path, ctx)):
-            raise GameError(f"cannot write {path}: it is code or an input; choose a new name")
+        outputs = ctx.meta.setdefault("outputs", set()) if ctx else set()
+        if path.resolve() in outputs or (path.is_file() and _is_input(path, ctx)):
+            raise GameError(f"cannot write {path}: it is named twice; give the output a new name")
+        outputs.add(path.resolve())
         return path
 
 

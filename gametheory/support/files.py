@@ -25,6 +25,8 @@ def require_writable(path: Path) -> None:
     """Refuse an output path before any work is spent on what goes there."""
     if path.exists() and not path.is_file():
         raise GameError(f"cannot write {path}: it is not a file; give a file name")
+    if path.exists() and path.resolve().suffix.lower() == ".py":
+        raise GameError(f"cannot write {path}: it is source code; choose a new name")
     if not path.parent.is_dir():
         raise GameError(f"cannot write {path}: there is no folder {path.parent}; create it first")
     if not os.access(path if path.exists() else path.parent, os.W_OK):

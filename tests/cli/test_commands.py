@@ -34,6 +34,7 @@ def test_a_position_can_be_typed_in_many_ways(cli, words):
         "winning_moves": [[9, 15], [4, 7]],
         "winning_moves_complete": True,
         "method": "search",
+        "rests_on": "computation",
     }
 
 

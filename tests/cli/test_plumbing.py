@@ -32,6 +32,7 @@ class Noisy(Game):
         "prove wythoff --out ./mine.py",
         "prove mine.py --out link.json",
         "discover misere:mine.py:Noisy --walnut=mine.py",
+        "discover wythoff --out new --walnut ./new",
         "survey --from games.csv --out ./games.csv",
         "graph node-kayles games.graphml --out games.graphml",
     ],
@@ -42,7 +43,7 @@ def test_no_output_replaces_an_input(cli, tmp_path, monkeypatch, line):
     for name, text in files.items():
         Path(name).write_text(text)
     Path("link.json").symlink_to("mine.py")
-    assert "code or an input" in cli(line).refusal
+    assert "a new name" in cli(line).refusal
     assert {name: Path(name).read_text() for name in files} == files
 
 
