@@ -70,7 +70,7 @@ def command(
     if out:
         save_table(game, table, out)
     if as_json:
-        report(as_json, {"values": table.tolist()}, "")
+        report(as_json, {"values": table.tolist(), "rests_on": vars(table)["rests_on"]}, "")
     elif out:
         click.echo(f"Wrote {out}")
     else:

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 from gametheory.errors import GameError, TooLargeError
 from gametheory.rules.cells import cells_with_total
 from gametheory.rules.game import Game
+from gametheory.support.basis import IN_WORDS
 from gametheory.support.files import replacing
 from gametheory.support.numerals import digits
 
@@ -41,13 +42,15 @@ def require_typesettable(shape: Sequence[int]) -> None:
 
 def publish_table(game: Game, table: "Table", path: Path) -> None:
     """Write LaTeX if the path ends in `.tex`, and otherwise a b-file."""
+    title = f"{game}: Grundy values of a table of size {'x'.join(map(str, table.shape))}"
+    if getattr(table, "rests_on", None) == "plugin":
+        title += f", resting on {IN_WORDS['plugin']}"
     if path.suffix.lower() == ".tex":
         require_typesettable(table.shape)
-        _write_latex(path, f"{game}: Grundy values, with the P-positions in bold", _grids(table))
+        _write_latex(path, f"{title}, with the P-positions in bold", _grids(table))
         return
     # The totals for which the table holds every position. A side of 1 picks out a row or a plane.
     line = table.reshape([side for side in table.shape if side > 1] or [1])
-    title = f"{game}: Grundy values of a table of size {'x'.join(map(str, table.shape))}"
     values: Iterable[int | None]
     if line.ndim == 1:
         values = chain.from_iterable(line[n : n + _RUN].tolist() for n in range(0, len(line), _RUN))

@@ -5,18 +5,19 @@ from typing import Any, SupportsIndex, TypeVar, cast
 import numpy as np
 from numpy.typing import NDArray
 
+from gametheory.support.basis import Basis
 from gametheory.support.display import Display
 
 _Array = TypeVar("_Array", bound=NDArray[Any])
 
 
-def displayable(table: _Array, title: str) -> _Array:
-    """A view of the table that has `_repr_html_`.
+def displayable(table: _Array, title: str, basis: Basis = "computation") -> _Array:
+    """A view of the table that has `_repr_html_` and `rests_on`.
 
     Arrays made from it display as plain ones: their indices or values mean something else.
     """
     view = table.view() if np.ma.isMaskedArray(table) else table.view(_DisplayableArray)
-    vars(view)["_repr_html_"] = Display("table_html", table, title)
+    vars(view).update(_repr_html_=Display("table_html", table, title), rests_on=basis)
     return cast(_Array, view)
 
 

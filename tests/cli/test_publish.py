@@ -4,10 +4,12 @@ import re
 import shutil
 import subprocess
 
+import numpy as np
 import pytest
 
 from gametheory import GameError, load_game, positions
-from gametheory.explain.publish import publish_positions
+from gametheory.explain.publish import publish_positions, publish_table
+from gametheory.values.display import displayable
 
 # Wythoff's values by antidiagonals, the values of Kayles, and ⌊nφ⌋ from n = 1.
 WYTHOFF = [0, 1, 1, 2, 2, 2, 3, 0, 0, 3, 4, 4, 1, 4, 4]
@@ -83,3 +85,11 @@ def test_latex_compiles_alone_and_in_a_paper_and_fits_the_page(cli, tmp_path):
         assert "Output written" in done.stdout
         assert "Overfull" not in done.stdout
     assert "END" in done.stdout
+
+
+def test_a_table_says_what_it_rests_on(cli, tmp_path):
+    assert cli("table wythoff 3 --json").json["rests_on"] == "computation"
+    declared = displayable(np.arange(3), "", "plugin")
+    for name in ("t.tex", "t.txt"):
+        publish_table(load_game("nim:1"), declared, tmp_path / name)
+        assert "not proved" in (tmp_path / name).read_text()
