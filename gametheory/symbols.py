@@ -1,15 +1,24 @@
-"""The symbols that moves are written in.
+"""The symbols that moves, claims and questions are written in.
 
 `k`, `l` and `m` are amounts: positive integers that the player chooses.
 `x`, `y` and `z` are the first three heaps, before the move.
 
-They combine with `+`, `-`, `abs`, and `*`, `//` or `%` by a whole number. Comparing two
-terms makes a condition, and conditions combine with `&`, `|` and `~`.
+They combine with `+`, `-`, `abs`, `minimum`, `maximum`, and `*`, `//` or `%` by a whole number.
+Comparing two terms makes a condition, and conditions combine with `&`, `|` and `~`.
+
+Claims and questions may also use `nim_sum`, the `floor` of a quadratic irrational times a term,
+and the index `n`: a condition that mentions it holds if it does for some n ≥ 0. The irrational
+is made of `phi` and `sqrt`, or is an exact SymPy number.
 """
 
+from gametheory.rules.functions import floor, maximum, minimum, n, nim_sum
+from gametheory.rules.reals import phi, sqrt
 from gametheory.rules.terms import Condition, Term, amount, heap
 
-__all__ = ["Condition", "Term", "amount", "heap", "k", "l", "m", "x", "y", "z"]
+__all__ = [
+    "Condition", "Term", "amount", "floor", "heap", "k", "l", "m", "maximum", "minimum", "n",
+    "nim_sum", "phi", "sqrt", "x", "y", "z",
+]  # fmt: skip
 
 k, l, m = amount(0), amount(1), amount(2)
 x, y, z = heap(0), heap(1), heap(2)

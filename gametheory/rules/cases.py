@@ -9,7 +9,7 @@ from functools import cached_property
 from itertools import count, islice
 
 from gametheory.errors import RuleError
-from gametheory.rules.expressions import Atom, Call, Linear, Symbol
+from gametheory.rules.expressions import INDEX, Atom, Call, Linear, Symbol
 from gametheory.rules.inequalities import (
     Loops,
     Row,
@@ -21,9 +21,14 @@ from gametheory.rules.inequalities import (
     tidy,
     unit,
 )
-from gametheory.rules.terms import Comparison, Condition, Junction
+from gametheory.rules.terms import Comparison, Condition, Junction, Term, atoms_in
 
 MAX_CASES = 500
+_CONVEX = {
+    "abs": -1,
+    "max": -1,
+    "min": 1,
+}  # with this sign, a fact holds if it does for each choice
 
 Facts = tuple[Linear, ...]  # each is at least 0
 
@@ -96,14 +101,16 @@ class Case:
 
 def normalise(take: Sequence[Linear], conditions: Iterable[Condition]) -> tuple[Case, ...]:
     """The cases of the move that takes `take` where all the conditions hold."""
+    conditions = list(conditions)
+    require_linear(*map(Term, take), *conditions)
     amounts = sorted({s for part in take for s in part.symbols() if s.kind == "amount"})
     alternatives: list[Facts] = [tuple(Linear.of(symbol) - 1 for symbol in amounts)]
     for condition in conditions:
-        alternatives = _conjoin(alternatives, condition)
+        alternatives = conjoin(alternatives, condition)
     cases = (
         changing
         for facts in alternatives
-        for plain_take, plain_facts in _without_abs(tuple(take), facts)
+        for plain_take, plain_facts in _without_choices(tuple(take), facts)
         for changing in _changing(_dense(plain_take, plain_facts, amounts))
         if not impossible(changing.constraints)
     )
@@ -113,23 +120,47 @@ def normalise(take: Sequence[Linear], conditions: Iterable[Condition]) -> tuple[
     return tuple(dict.fromkeys(found))
 
 
+def require_linear(*parts: Term | Condition | None) -> None:
+    """Refuse what only a claim or a question may use."""
+    for atom in (atom for part in parts for atom in atoms_in(part)):
+        if atom == INDEX or (isinstance(atom, Call) and atom.function in ("nim_sum", "floor")):
+            raise RuleError(
+                f"{Linear.of(atom)} is for claims and questions; write moves, terminal and domain "
+                "with k, l, m, the heaps, abs, minimum, maximum, // and %"
+            )
+
+
+def choices(call: Call) -> Iterator[tuple[Linear, Facts]]:
+    """Each value that an abs, min or max may take, and just when it is the first to do so."""
+    if call.function == "abs":
+        yield from (
+            (call.arguments[0], call.arguments),
+            (-call.arguments[0], (-call.arguments[0] - 1,)),
+        )
+        return
+    sign = 1 if call.function == "max" else -1
+    for index, value in enumerate(call.arguments):
+        others = (*(other + sign for other in call.arguments[:index]), *call.arguments[index + 1 :])
+        yield value, tuple((value - other) * sign for other in others)
+
+
 def _too_many_cases() -> RuleError:
     return RuleError(
         f"a move splits into more than {MAX_CASES} cases; subclass Game and write options()"
     )
 
 
-def _conjoin(alternatives: list[Facts], condition: Condition) -> list[Facts]:
+def conjoin(alternatives: list[Facts], condition: Condition) -> list[Facts]:
     """The disjunctive normal form of `alternatives` and `condition`."""
     if isinstance(condition, Junction) and condition.joiner == "&":
         for part in condition.parts:
-            alternatives = _conjoin(alternatives, part)
+            alternatives = conjoin(alternatives, part)
     elif isinstance(condition, Junction):
-        alternatives = [facts for part in condition.parts for facts in _conjoin(alternatives, part)]
+        alternatives = [facts for part in condition.parts for facts in conjoin(alternatives, part)]
     else:
         assert isinstance(condition, Comparison)
         gap = condition.left - condition.right
-        choices: dict[str, list[Facts]] = {
+        ways: dict[str, list[Facts]] = {
             ">=": [(gap,)],
             ">": [(gap - 1,)],
             "<=": [(-gap,)],
@@ -137,51 +168,61 @@ def _conjoin(alternatives: list[Facts], condition: Condition) -> list[Facts]:
             "==": [(gap, -gap)],
             "!=": [(gap - 1,), (-gap - 1,)],
         }
-        joined = (facts + more for facts in alternatives for more in choices[condition.relation])
-        alternatives = [facts for facts in joined if not _contradictory(facts)]
+        joined = (facts + more for facts in alternatives for more in ways[condition.relation])
+        alternatives = [facts for facts in joined if not contradictory(facts)]
     if len(alternatives) > MAX_CASES:
         raise _too_many_cases()
     return alternatives
 
 
-def _contradictory(facts: Facts) -> bool:
+def contradictory(facts: Facts) -> bool:
     """A quick test that treats each call as a free variable."""
     atoms = list(dict.fromkeys(atom for fact in facts for atom, _ in fact.terms))
-    return impossible(_row(fact, atoms) for fact in facts)
+    return impossible(as_row(fact, atoms) for fact in facts)
 
 
-def _without_abs(take: Facts, facts: Facts) -> Iterator[tuple[Facts, Facts]]:
-    """Split on the sign of each absolute value."""
+def _without_choices(take: Facts, facts: Facts) -> Iterator[tuple[Facts, Facts]]:
+    """Split on the value of each abs, min and max, where no one case will do."""
     for index, fact in enumerate(facts):
         for atom, coefficient in fact.terms:
-            if isinstance(atom, Call) and atom.function == "abs" and coefficient < 0:
-                # a − |t| ≥ 0 is a − t ≥ 0 and a + t ≥ 0, so a band stays one case.
+            if isinstance(atom, Call) and _CONVEX.get(atom.function, 0) * coefficient > 0:
+                # a − max(s, t) ≥ 0 is a − s ≥ 0 and a − t ≥ 0, so a band stays one case.
                 rest = fact - Linear.of(atom) * coefficient
-                both = (rest + atom.argument * coefficient, rest - atom.argument * coefficient)
-                yield from _without_abs(take, facts[:index] + both + facts[index + 1 :])
+                each = tuple(rest + value * coefficient for value, _ in choices(atom))
+                yield from _without_choices(take, facts[:index] + each + facts[index + 1 :])
                 return
-    call = _first_call((*take, *facts), "abs")
+    call = _first_call((*take, *facts), *_CONVEX)
     if call is None:
         yield take, facts
         return
-    for value, sign in ((call.argument, call.argument), (-call.argument, -call.argument - 1)):
-        known = (*_replace(facts, call, value), sign)
-        if not _contradictory(known):
-            yield from _without_abs(_replace(take, call, value), known)
+    for value, when in _settled(call, facts) or choices(call):
+        known = (*_replace(facts, call, value), *when)
+        if not contradictory(known):
+            yield from _without_choices(_replace(take, call, value), known)
+
+
+def _settled(call: Call, facts: Facts) -> list[tuple[Linear, Facts]]:
+    """The one value of a min or max, if the facts that hold no call already decide it."""
+    plain = tuple(fact for fact in facts if _first_call((fact,), *_CONVEX) is None)
+    for value in () if call.function == "abs" else call.arguments:
+        beaten = ((value - other) * _CONVEX[call.function] - 1 for other in call.arguments)
+        if all(contradictory((*plain, fact)) for fact in beaten):
+            return [(value, ())]
+    return []
 
 
 def _dense(take: Facts, facts: Facts, amounts: list[Symbol]) -> Case:
     """Give each quotient an unknown, and write everything as rows."""
     while call := _first_call((*take, *facts), "%"):
-        value = call.argument - Linear.of(replace(call, function="//")) * call.modulus
+        value = call.arguments[0] - Linear.of(replace(call, function="//")) * call.modulus
         take, facts = _replace(take, call, value), _replace(facts, call, value)
     floors = list(
         dict.fromkeys(a for part in (*take, *facts) for a in part.atoms() if isinstance(a, Call))
     )
     for floor in floors:
-        remainder = floor.argument - Linear.of(floor) * floor.modulus
+        remainder = floor.arguments[0] - Linear.of(floor) * floor.modulus
         facts += (remainder, -remainder + (floor.modulus - 1))
-    fixed = [floor for floor in floors if floor.argument.symbols().isdisjoint(amounts)]
+    fixed = [floor for floor in floors if floor.arguments[0].symbols().isdisjoint(amounts)]
     unknowns: list[Atom] = [*fixed, *amounts, *(floor for floor in floors if floor not in fixed)]
     columns = [*(Symbol("heap", index) for index in range(len(take))), *unknowns]
     return Case(
@@ -191,8 +232,8 @@ def _dense(take: Facts, facts: Facts, amounts: list[Symbol]) -> Case:
         ),
         guard_floors=len(fixed),
         amounts=len(amounts),
-        take=tuple(_row(part, columns) for part in take),
-        rows=tuple(sorted(tidy(_row(fact, columns) for fact in facts))),
+        take=tuple(as_row(part, columns) for part in take),
+        rows=tuple(sorted(tidy(as_row(fact, columns) for fact in facts))),
     )
 
 
@@ -214,16 +255,16 @@ def _changing(case: Case) -> Iterator[Case]:
         unchanged += [row, opposite(row)]
 
 
-def _first_call(parts: Facts, function: str) -> Call | None:
+def _first_call(parts: Facts, *functions: str) -> Call | None:
     atoms = (atom for part in parts for atom in part.atoms())
-    return next((a for a in atoms if isinstance(a, Call) and a.function == function), None)
+    return next((a for a in atoms if isinstance(a, Call) and a.function in functions), None)
 
 
 def _replace(parts: Facts, call: Call, value: Linear) -> Facts:
     return tuple(part.substitute({call: value}) for part in parts)
 
 
-def _row(linear: Linear, columns: Sequence[Atom]) -> Row:
+def as_row(linear: Linear, columns: Sequence[Atom]) -> Row:
     row = [0] * len(columns)
     for atom, coefficient in linear.terms:
         row[columns.index(atom)] = coefficient

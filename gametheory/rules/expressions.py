@@ -1,39 +1,67 @@
-"""Linear expressions as plain immutable data: what a `Term` holds inside."""
+"""Expressions as plain immutable data, and what they mean: what a `Term` holds inside."""
 
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import reduce
+from math import gcd
+from operator import xor
 from typing import Literal
 
-from gametheory.support.numerals import digits
+from gametheory.rules.printing import PYTHON
+from gametheory.rules.surds import Surd
+
+Function = Literal["abs", "//", "%", "min", "max", "nim_sum", "floor"]
 
 
 @dataclass(frozen=True, order=True)
 class Symbol:
-    """An amount that the player chooses, a heap before the move, or a family's parameter."""
+    """An amount that the player chooses, a heap, a family's parameter, or the index n."""
 
-    kind: Literal["amount", "heap", "parameter"]
+    kind: Literal["amount", "heap", "parameter", "index"]
     index: int
 
     def __str__(self) -> str:
-        letters = {"amount": "klm", "heap": "xyz", "parameter": "abc"}[self.kind]
-        return letters[self.index] if self.index < 3 else f"{self.kind}({self.index})"
+        return PYTHON.symbol(self)
+
+
+INDEX = Symbol("index", 0)
 
 
 @dataclass(frozen=True)
 class Call:
-    """`abs(argument)`, `argument // modulus` or `argument % modulus`."""
+    """A function of some expressions.
 
-    function: Literal["abs", "//", "%"]
-    argument: "Linear"
+    `//` and `%` divide one argument by `modulus`. `floor` has two, a and b, and is
+    ⌊(a + b·√radicand) / modulus⌋; its radicand is above 1 and has no square factor.
+    """
+
+    function: Function
+    arguments: tuple["Linear", ...]
     modulus: int = 1
+    radicand: int = 0
 
-    def __str__(self) -> str:
-        if self.function == "abs":
-            return f"abs({self.argument})"
-        inner = str(self.argument)
-        return (
-            f"{inner if inner.isalpha() else f'({inner})'} {self.function} {digits(self.modulus)}"
-        )
+    def of_numbers(self, numbers: Sequence[int]) -> int:
+        """The value where the arguments are these numbers."""
+        match self.function:
+            case "abs":
+                return abs(numbers[0])
+            case "//":
+                return numbers[0] // self.modulus
+            case "%":
+                return numbers[0] % self.modulus
+            case "min":
+                return min(numbers)
+            case "max":
+                return max(numbers)
+            case "nim_sum":
+                return reduce(xor, numbers)
+        return Surd(numbers[0], numbers[1], self.radicand, self.modulus).floor()
+
+    def worked_out(self) -> "Linear":
+        """The call as an expression, which is a number if the arguments are."""
+        if any(argument.terms for argument in self.arguments):
+            return Linear.of(self)
+        return Linear((), self.of_numbers([argument.constant for argument in self.arguments]))
 
 
 Atom = Symbol | Call
@@ -63,6 +91,15 @@ class Linear:
         terms = tuple((atom, factor * coefficient) for atom, coefficient in self.terms if factor)
         return Linear(terms, factor * self.constant)
 
+    def content(self) -> int:
+        """The greatest common divisor of the coefficients and the constant."""
+        return gcd(self.constant, *(coefficient for _, coefficient in self.terms))
+
+    def over(self, divisor: int) -> "Linear":
+        """Divided by a divisor of the `content`."""
+        terms = tuple((atom, coefficient // divisor) for atom, coefficient in self.terms)
+        return Linear(terms, self.constant // divisor)
+
     def __neg__(self) -> "Linear":
         return self * -1
 
@@ -73,7 +110,8 @@ class Linear:
         """Every atom at any depth, each call after the atoms inside it."""
         for atom, _ in self.terms:
             if isinstance(atom, Call):
-                yield from atom.argument.atoms()
+                for argument in atom.arguments:
+                    yield from argument.atoms()
             yield atom
 
     def symbols(self) -> set[Symbol]:
@@ -86,33 +124,24 @@ class Linear:
             if atom in values:
                 value = values[atom]
             elif isinstance(atom, Call):
-                value = apply(atom.function, atom.argument.substitute(values), atom.modulus)
+                arguments = tuple(argument.substitute(values) for argument in atom.arguments)
+                value = replace(atom, arguments=arguments).worked_out()
             else:
                 value = Linear.of(atom)
             total += value * coefficient
         return total
 
+    def at(self, heaps: Sequence[int], index: int = 0) -> int:
+        """The value at a position, where n is `index`. There must be no amount or parameter."""
+        total = self.constant
+        for atom, coefficient in self.terms:
+            if isinstance(atom, Call):
+                value = atom.of_numbers([argument.at(heaps, index) for argument in atom.arguments])
+            else:
+                value = heaps[atom.index] if atom.kind == "heap" else {INDEX: index}[atom]
+            total += coefficient * value
+        return total
+
     def __str__(self) -> str:
         """The expression as a plugin would spell it."""
-        pieces = []
-        for atom, coefficient in self.terms:
-            text = str(atom)
-            alone = coefficient == 1 and len(self.terms) == 1
-            if isinstance(atom, Call) and atom.function != "abs" and not alone:
-                text = f"({text})"
-            size = abs(coefficient)
-            pieces.append((coefficient, text if size == 1 else f"{digits(size)}*{text}"))
-        if self.constant or not pieces:
-            pieces.append((self.constant, digits(abs(self.constant))))
-        joined = "".join(f" {'-' if sign < 0 else '+'} {text}" for sign, text in pieces)
-        return ("-" if pieces[0][0] < 0 else "") + joined[3:]
-
-
-def apply(function: Literal["abs", "//", "%"], argument: Linear, modulus: int = 1) -> Linear:
-    """A call, worked out at once where its argument is a number."""
-    if argument.terms:
-        return Linear.of(Call(function, argument, modulus))
-    number = argument.constant
-    return Linear(
-        (), {"abs": abs(number), "//": number // modulus, "%": number % modulus}[function]
-    )
+        return PYTHON.sum(self)

@@ -1,26 +1,19 @@
-"""Moves, conditions and cases as SymPy objects, and as formulas in text and LaTeX."""
+"""Cases as SymPy objects; moves and conditions as formulas in text and LaTeX."""
 
 import re
 from collections.abc import Sequence
 
 import sympy
-from sympy.printing.latex import LatexPrinter
 
 from gametheory.rules.cases import Case
-from gametheory.rules.expressions import Atom, Linear, Symbol
+from gametheory.rules.expressions import Linear, Symbol
 from gametheory.rules.inequalities import Row, opposite
 from gametheory.rules.moves import Move
-from gametheory.rules.terms import Comparison, Condition, Junction
-from gametheory.rules.wording import condition_in_words
+from gametheory.rules.phrases import as_latex, as_words
+from gametheory.rules.printing import LATEX, WORDS
+from gametheory.rules.terms import Condition
 
-_SIGNS = {">=": "≥", "<=": "≤", "-": "−", "*": "", "Abs": "abs", "Mod": "mod"}
-
-
-class _Latex(LatexPrinter):  # type: ignore[misc]
-    def _print_Mul(self, product: sympy.Expr) -> str:
-        if isinstance(-product, sympy.Mod):  # SymPy's −x mod 3 would read as (−x) mod 3
-            return rf"- \left({self._print(-product)}\right)"
-        return str(super()._print_Mul(product))
+_SIGNS = {">=": "≥", "<=": "≤", "-": "−", "*": ""}
 
 
 def symbol(name: str) -> sympy.Symbol:
@@ -33,18 +26,8 @@ def heap_symbols(count: int) -> list[sympy.Symbol]:
 
 
 def term_as_sympy(term: Linear) -> sympy.Expr:
-    parts = (coefficient * _atom_as_sympy(atom) for atom, coefficient in term.terms)
-    return sympy.Add(*parts, term.constant)
-
-
-def condition_as_sympy(condition: Condition) -> sympy.Basic:
-    """The condition, with no comparison decided or rearranged."""
-    if isinstance(condition, Junction):
-        join = sympy.And if condition.joiner == "&" else sympy.Or
-        return join(*map(condition_as_sympy, condition.parts))
-    assert isinstance(condition, Comparison)
-    left, right = term_as_sympy(condition.left), term_as_sympy(condition.right)
-    return sympy.Rel(left, right, condition.relation, evaluate=False)
+    """A sum of plain symbols."""
+    return sympy.Add(*(times * symbol(str(atom)) for atom, times in term.terms), term.constant)
 
 
 def case_as_sympy(
@@ -79,36 +62,27 @@ def spell(formula: sympy.Basic) -> tuple[str, str]:
     if isinstance(formula, sympy.Add):  # x − k, where SymPy would print −k + x
         terms = sorted(formula.as_ordered_terms(), key=lambda t: t.could_extract_minus_sign())
         formula = sympy.Add(*terms, evaluate=False)
-        text, latex = sympy.sstr(formula, order="none"), _Latex({"order": "none"}).doprint(formula)
+        text, latex = sympy.sstr(formula, order="none"), sympy.latex(formula, order="none")
     else:
-        text, latex = sympy.sstr(formula), _Latex().doprint(formula)
+        text, latex = sympy.sstr(formula), sympy.latex(formula)
     for spelling, sign in _SIGNS.items():
         text = text.replace(spelling, sign)
     return text, latex
 
 
 def condition_formula(condition: Condition) -> tuple[str, str]:
-    return condition_in_words(condition), _Latex().doprint(condition_as_sympy(condition))
+    return as_words(condition), as_latex(condition)
 
 
 def move_formula(move: Move) -> tuple[str, str]:
     """The move as text and as LaTeX: (x, y) → (x − k, y), with any condition."""
-    heaps = heap_symbols(len(move._take))
-    left = (heap - term_as_sympy(part) for heap, part in zip(heaps, move._take, strict=True))
-    before, after = spell(sympy.Tuple(*heaps)), spell(sympy.Tuple(*left))
-    text, latex = f"{before[0]} → {after[0]}", rf"{before[1]} \to {after[1]}"
+    heaps = [Linear.of(Symbol("heap", index)) for index in range(len(move._take))]
+    left = [heap - part for heap, part in zip(heaps, move._take, strict=True)]
+    text, latex = (
+        arrow.join(style.put("()", *map(style.sum, end)) for end in (heaps, left))
+        for style, arrow in ((WORDS, " → "), (LATEX, r" \to "))
+    )
     if move._where is None:
         return text, latex
     where = condition_formula(move._where)
     return f"{text} where {where[0]}", rf"{latex} \quad \text{{where }} {where[1]}"
-
-
-def _atom_as_sympy(atom: Atom) -> sympy.Expr:
-    if isinstance(atom, Symbol):
-        return symbol(str(atom))
-    argument = term_as_sympy(atom.argument)
-    if atom.function == "abs":
-        return sympy.Abs(argument, evaluate=False)
-    if atom.function == "%":
-        return sympy.Mod(argument, atom.modulus, evaluate=False)
-    return sympy.floor(argument / atom.modulus, evaluate=False)

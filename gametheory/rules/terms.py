@@ -6,17 +6,24 @@ faithfully raises an error that shows the right one.
 """
 
 import operator
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Literal, NoReturn, SupportsIndex
+from typing import Any, Literal, NoReturn, SupportsIndex, TypeVar, cast, overload
 
 from gametheory.errors import RuleError
-from gametheory.rules.expressions import Atom, Linear, Symbol, apply
+from gametheory.rules.expressions import INDEX, Atom, Call, Linear, Symbol
+from gametheory.rules.reals import Real, is_exact_real
+
+_Method = TypeVar("_Method", bound=Callable[..., Any])
 
 _OPPOSITE = {"<": ">=", "<=": ">", ">": "<=", ">=": "<", "==": "!=", "!=": "=="}
+_HOLDS = {
+    "<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge,
+    "==": operator.eq, "!=": operator.ne,
+}  # fmt: skip
 _NO_TRUTH = (
-    "symbols do not work with and, or, not, if, in, min, max or a < k < b; "
-    "join comparisons with &, | and ~, as in (1 < k) & (k < 4) or (k == 1) | (k == 3)"
+    "symbols do not work with and, or, not, if, in, min, max or a < k < b; use minimum and "
+    "maximum, and join comparisons with &, | and ~, as in (1 < k) & (k < 4) or (k == 1) | (k == 3)"
 )
 _NO_BRACKETS = (
     "&, | and ~ join conditions and bind tighter than comparisons; "
@@ -109,6 +116,17 @@ class Junction(Condition):
         return f" {self.joiner} ".join(f"({part!r})" for part in self.parts)
 
 
+def _or_real(method: _Method) -> _Method:
+    """Hand the operation over to `Real` if the other operand is an exact fraction or root."""
+
+    def operate(term: "Term", other: object) -> object:
+        if not isinstance(other, Term) and is_exact_real(other):
+            return getattr(Real.of(term), method.__name__)(other)
+        return method(term, other)
+
+    return cast(_Method, operate)
+
+
 class Term:
     """A whole-number expression in heaps and amounts, such as `2*k + 1` or `x % 3`."""
 
@@ -117,16 +135,24 @@ class Term:
     def __init__(self, linear: Linear) -> None:
         self._linear = linear
 
+    @_or_real
     def __add__(self, other: "Term | int") -> "Term":
         return Term(self._linear + as_linear(other))
 
+    @_or_real
     def __sub__(self, other: "Term | int") -> "Term":
         return Term(self._linear - as_linear(other))
 
+    @_or_real
     def __rsub__(self, other: int) -> "Term":
         return Term(as_linear(other) - self._linear)
 
-    def __mul__(self, other: int) -> "Term":
+    @overload
+    def __mul__(self, other: int) -> "Term": ...
+    @overload
+    def __mul__(self, other: Real) -> Real: ...
+    @_or_real
+    def __mul__(self, other: int | Real) -> "Term | Real":
         factor = as_linear(other)
         if factor.terms:
             raise RuleError(f"the product of {self} and {other} {_NOT_LINEAR}")
@@ -142,13 +168,13 @@ class Term:
         return self
 
     def __abs__(self) -> "Term":
-        return Term(apply("abs", self._linear))
+        return Term(Call("abs", (self._linear,)).worked_out())
 
     def __floordiv__(self, modulus: int) -> "Term":
-        return Term(apply("//", self._linear, _as_modulus(modulus)))
+        return Term(Call("//", (self._linear,), _as_modulus(modulus)).worked_out())
 
     def __mod__(self, modulus: int) -> "Term":
-        return Term(apply("%", self._linear, _as_modulus(modulus)))
+        return Term(Call("%", (self._linear,), _as_modulus(modulus)).worked_out())
 
     def __lt__(self, other: "Term | int") -> Condition:
         return Comparison(self._linear, "<", as_linear(other))
@@ -173,7 +199,8 @@ class Term:
     __and__ = __rand__ = __or__ = __ror__ = __invert__ = _refusal(_NO_BRACKETS)
     __truediv__ = _refusal("/ leaves the whole numbers; write k // 2, or 2*l == k for k / 2 == l")
     __rtruediv__ = __rfloordiv__ = __rmod__ = _refusal(f"dividing by a symbol {_NOT_LINEAR}")
-    __pow__ = __rpow__ = __xor__ = __rxor__ = _refusal(f"a power or ^ of a symbol {_NOT_LINEAR}")
+    __pow__ = __rpow__ = _refusal(f"a power of a symbol {_NOT_LINEAR}")
+    __xor__ = __rxor__ = _refusal("^ of a symbol is not linear; in a claim, write nim_sum(x, y)")
     __index__ = _refusal("a symbol is not one number; bound it with a condition, as in where=k < 4")
 
     def __repr__(self) -> str:
@@ -204,6 +231,8 @@ def as_linear(value: object) -> Linear:
         raise RuleError(f"{value} is a condition, not a number; pass it as where={value}")
     if isinstance(value, SupportsIndex) and not isinstance(value, bool):
         return Linear((), operator.index(value))
+    if is_exact_real(value):
+        raise RuleError(f"{value} is not a whole number; in a claim, write floor({value})")
     if isinstance(value, tuple | list | set | range):
         raise RuleError(
             f"{value!r} is not one number; write Move(1, 2), and (k == 1) | (k == 2) for a choice"
@@ -229,9 +258,35 @@ def as_condition(value: object) -> Condition:
     )
 
 
-def symbols_in(condition: Condition | None) -> set[Symbol]:
-    sides = () if condition is None else condition._sides()
-    return {symbol for side in sides for symbol in side.symbols()}
+def atoms_in(expression: Term | Condition | None) -> list[Atom]:
+    """Every symbol and call, at any depth."""
+    if isinstance(expression, Condition):
+        return [atom for side in expression._sides() for atom in side.atoms()]
+    return [] if expression is None else list(as_linear(expression).atoms())
+
+
+def symbols_in(expression: Term | Condition | None) -> set[Symbol]:
+    return {atom for atom in atoms_in(expression) if isinstance(atom, Symbol)}
+
+
+def has_index(expression: Term | Condition | None) -> bool:
+    """Whether it mentions n."""
+    return INDEX in symbols_in(expression)
+
+
+def value_at(term: Term | int, position: Sequence[int], index: int = 0) -> int:
+    """The exact value of a term on the heaps, where n is `index`."""
+    return as_linear(term).at(position, index)
+
+
+def holds_at(condition: Condition, position: Sequence[int], index: int = 0) -> bool:
+    """Whether a condition on the heaps holds, where n is `index`. No other n is tried."""
+    if isinstance(condition, Junction):
+        join = all if condition.joiner == "&" else any
+        return join(holds_at(part, position, index) for part in condition.parts)
+    assert isinstance(condition, Comparison)
+    sides = (side.at(position, index) for side in condition._sides())
+    return bool(_HOLDS[condition.relation](*sides))
 
 
 def _as_modulus(value: object) -> int:

@@ -1,14 +1,14 @@
 """Moves in words."""
 
-import re
 from collections.abc import Sequence
 
 from gametheory.rules.moves import Move
-from gametheory.rules.terms import Condition, Junction
+from gametheory.rules.phrases import as_words
+from gametheory.rules.printing import WORDS
+from gametheory.rules.terms import Condition
 from gametheory.support.numerals import digits
 
 _ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth")
-_SIGNS = {"<=": "≤", ">=": "≥", "!=": "≠", "==": "=", "-": "−", " % ": " mod ", " // ": " div "}
 
 
 def ordinal(index: int) -> str:
@@ -34,9 +34,9 @@ def change_in_words(position: Sequence[int], option: Sequence[int]) -> str:
 def move_in_words(move: Move) -> str:
     """A rule: "take k from the first heap and l from the second, where |k − l| < 2"."""
     amounts = [
-        f"-{_typeset(-part)}"
+        f"-{WORDS.sum(-part)}"
         if max(part.constant, *(factor for _, factor in part.terms), 0) == 0 and str(part) != "0"
-        else _typeset(part)
+        else WORDS.sum(part)
         for part in move._take
     ]
     words = _taking(amounts)
@@ -51,20 +51,7 @@ def move_in_words(move: Move) -> str:
 
 def condition_in_words(condition: Condition) -> str:
     """A condition: "x ≥ y and k mod 2 = 0"."""
-    if not isinstance(condition, Junction):
-        return _typeset(condition)
-    parts = [
-        f"({condition_in_words(part)})" if isinstance(part, Junction) else condition_in_words(part)
-        for part in condition.parts
-    ]
-    return (" and " if condition.joiner == "&" else " or ").join(parts)
-
-
-def _typeset(expression: object) -> str:
-    text = re.sub(r"abs\(([^()]*)\)", r"|\1|", str(expression)).replace("*", "")
-    for spelling, sign in _SIGNS.items():
-        text = text.replace(spelling, sign)
-    return text
+    return as_words(condition)
 
 
 def _taking(amounts: Sequence[str]) -> str:

@@ -1,5 +1,3 @@
-from itertools import product
-
 import sympy
 from hypothesis import given, settings
 
@@ -15,15 +13,7 @@ def test_a_move_as_a_formula():
     text, latex = symbolic.move_formula(Move(k, l, where=(abs(k - l) < 2) & (x >= y)))
     assert text == "(x, y) → (x − k, y − l) where |k − l| < 2 and x ≥ y"
     assert latex.startswith(r"\left(x, y\right) \to \left(x - k, y - l\right)")
-    assert r"\left|{k - l}\right| < 2" in latex
-
-
-def test_a_condition_means_the_same_in_sympy():
-    condition = symbolic.condition_as_sympy(((k % 3 != 1) & (x // 2 >= k)) | (abs(x - k) == 4))
-    for amount, heap in product(range(1, 5), range(7)):
-        values = {symbolic.symbol("k"): amount, symbolic.symbol("x"): heap}
-        expected = (amount % 3 != 1 and heap // 2 >= amount) or abs(heap - amount) == 4
-        assert bool(condition.subs(values)) == expected
+    assert r"\left|k - l\right| < 2" in latex
 
 
 @settings(max_examples=15)

@@ -1,0 +1,155 @@
+"""Prints sums and calls: as Python, as text that can be read back, as words and as LaTeX."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from math import gcd
+from typing import TYPE_CHECKING
+
+from gametheory.support.numerals import digits
+
+if TYPE_CHECKING:
+    from gametheory.rules.expressions import Atom, Call, Linear, Symbol
+
+_LETTERS = {"amount": "klm", "heap": "xyz", "parameter": "abc", "index": "n"}
+_GOLDEN = {(1, 1, 5, 2): "phi", (3, 1, 5, 2): "phi^2"}
+
+
+def heap_names(count: int) -> list[str]:
+    """x, y, z, w for up to four heaps, and x1, x2, … for more."""
+    return list("xyzw"[:count]) if count <= 4 else [f"x{number + 1}" for number in range(count)]
+
+
+@dataclass(frozen=True)
+class Style:
+    """One way to print.
+
+    Attributes:
+        signs: The template of each sign that is not spelt as in Python. One that lacks `{}`
+            stands between its operands.
+        heaps: How many the game has, which decides their names; 0 if unknown.
+    """
+
+    signs: Mapping[str, str]
+    heaps: int = 0
+
+    def on(self, heaps: int) -> "Style":
+        return replace(self, heaps=heaps)
+
+    def put(self, sign: str, *operands: str) -> str:
+        template = self.signs.get(sign, f" {sign} ")
+        if "{}" not in template:
+            return template.join(operands)
+        return template.format(*operands if template.count("{}") > 1 else [", ".join(operands)])
+
+    def symbol(self, symbol: "Symbol") -> str:
+        named = symbol.kind == "heap" and symbol.index < self.heaps
+        names: Sequence[str] = heap_names(self.heaps) if named else _LETTERS[symbol.kind]
+        if symbol.index >= len(names):
+            return self.put("name()", symbol.kind, str(symbol.index))
+        name = names[symbol.index]
+        return self.put("x1", name[1:]) if name[1:] else name
+
+    def sum(self, linear: "Linear") -> str:
+        pieces = []
+        for atom, coefficient in linear.terms:
+            text = self._atom(atom)
+            alone = coefficient == 1 and len(linear.terms) == 1 and not linear.constant
+            if self._is_infix(atom) and not alone:
+                text = self.put("()", text)
+            size = abs(coefficient)
+            pieces.append((coefficient, text if size == 1 else self.put("*", digits(size), text)))
+        if linear.constant or not pieces:
+            pieces.append((linear.constant, digits(abs(linear.constant))))
+        return self._signed(pieces)
+
+    def _signed(self, pieces: Sequence[tuple[int, str]]) -> str:
+        minus = self.signs.get("-", "-")
+        joined = "".join(f" {minus if sign < 0 else '+'} {text}" for sign, text in pieces)
+        return (minus if pieces[0][0] < 0 else "") + joined[3:]
+
+    def _is_infix(self, atom: "Atom") -> bool:
+        return hasattr(atom, "function") and "{}" not in self.signs.get(atom.function, "")
+
+    def operand(self, linear: "Linear") -> str:
+        """The sum, in brackets unless it is one symbol, number or bracketed call."""
+        match linear.terms:
+            case [(atom, 1)] if not linear.constant and not self._is_infix(atom):
+                return self.sum(linear)
+            case [] if linear.constant >= 0:
+                return self.sum(linear)
+        return self.put("()", self.sum(linear))
+
+    def _atom(self, atom: "Atom") -> str:
+        if not hasattr(atom, "function"):
+            return self.symbol(atom)
+        if atom.function == "floor":
+            return self.put("floor", self.real(atom))
+        if atom.function in ("//", "%"):
+            return self.put(atom.function, self.operand(atom.arguments[0]), digits(atom.modulus))
+        spell = self.operand if self._is_infix(atom) else self.sum
+        return self.put(atom.function, *map(spell, atom.arguments))
+
+    def real(self, call: "Call") -> str:
+        """(a + b√d)/c as a slope times a sum, plus what is left of a/c."""
+        whole, root = call.arguments
+        lead = root.terms[0][1] if root.terms else root.constant
+        factor = root.content() * (-1 if lead < 0 else 1) or 1
+        times = root.over(factor)
+        shift = whole.constant
+        if times.terms:
+            shift = dict(whole.terms).get(times.terms[0][0], 0) // times.terms[0][1]
+        sign, rest = -1 if factor < 0 else 1, whole - times * shift
+        pieces = [(sign, self._product(times, sign * shift, sign * factor, call))]
+        if rest.terms or rest.constant:
+            sign = -1 if (rest.terms[0][1] if rest.terms else rest.constant) < 0 else 1
+            common = gcd(rest.content(), call.modulus)
+            text = self.operand(rest.over(sign * common))
+            pieces.append((sign, self.over(text, call.modulus // common)))
+        return self._signed(pieces)
+
+    def _product(self, times: "Linear", whole: int, root: int, call: "Call") -> str:
+        common = gcd(whole, root, call.modulus)
+        whole, root, divisor = whole // common, root // common, call.modulus // common
+        bare = not times.terms and times.constant == 1
+        if name := _GOLDEN.get((whole, root, call.radicand, divisor)):
+            return self.put("*", self.signs[name], *[self.operand(times)] * (not bare))
+        slope = self.put("sqrt", digits(call.radicand))
+        factors = [] if bare else [self.operand(times)]
+        if whole:
+            slope = slope if root == 1 else self.put("*", digits(root), slope)
+            slope = self.put("()", self._signed([(whole, digits(abs(whole))), (1, slope)]))
+        elif root != 1:
+            factors.insert(0, digits(root))
+        return self.over(self.put("*", *factors, slope), divisor)
+
+    def over(self, text: str, divisor: int) -> str:
+        return text if divisor == 1 else f"{text}/{digits(divisor)}"
+
+
+PYTHON = Style(
+    {
+        "()": "({})", "name()": "{}({})", "x1": "x{}", "*": "*", "abs": "abs({})",
+        "min": "minimum({})", "max": "maximum({})", "nim_sum": "nim_sum({})", "floor": "floor({})",
+        "sqrt": "sqrt({})", "phi": "phi", "phi^2": "phi**2", "set": "{{{}}}", "some n": "{}",
+    }
+)  # fmt: skip
+TEXT = Style({**PYTHON.signs, "min": "min({})", "max": "max({})", "phi^2": "phi^2"})
+WORDS = Style(
+    {
+        **TEXT.signs, "-": "−", "*": "", "abs": "|{}|", "//": "⌊{}/{}⌋", "%": " mod ",
+        "nim_sum": " ⊕ ", "floor": "⌊{}⌋", "sqrt": "√{}", "phi": "φ", "phi^2": "φ²",
+        "==": " = ", "!=": " ≠ ", "<=": " ≤ ", ">=": " ≥ ", "in": " ∈ ", "not in": " ∉ ",
+        "some n": "{} for some n ≥ 0",
+    }
+)  # fmt: skip
+LATEX = Style(
+    {
+        "()": r"\left({}\right)", "name()": r"\mathrm{{{}}}({})", "x1": "x_{{{}}}", "*": " ",
+        "abs": r"\left|{}\right|", "//": r"\lfloor {}/{} \rfloor",
+        "%": r" \bmod ", "min": r"\min({})", "max": r"\max({})", "nim_sum": r" \oplus ",
+        "floor": r"\lfloor {} \rfloor", "sqrt": r"\sqrt{{{}}}", "phi": r"\varphi",
+        "phi^2": r"\varphi^2", "==": " = ", "!=": r" \neq ", "<=": r" \leq ", ">=": r" \geq ",
+        "set": r"\{{{}\}}", "in": r" \in ", "not in": r" \notin ", "and": r" \text{ and } ",
+        "or": r" \text{ or } ", "some n": r"{} \text{{ for some }} n \geq 0",
+    }
+)  # fmt: skip
