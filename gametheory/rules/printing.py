@@ -65,7 +65,7 @@ class Style:
     def _signed(self, pieces: Sequence[tuple[int, str]]) -> str:
         minus = self.signs.get("-", "-")
         joined = "".join(f" {minus if sign < 0 else '+'} {text}" for sign, text in pieces)
-        return (minus if pieces[0][0] < 0 else "") + joined[3:]
+        return (self.signs.get("-x", minus) if pieces[0][0] < 0 else "") + joined[3:]
 
     def _is_infix(self, atom: "Atom") -> bool:
         return hasattr(atom, "function") and "{}" not in self.signs.get(atom.function, "")
@@ -147,7 +147,7 @@ LATEX = Style(
         "()": r"\left({}\right)", "name()": r"\mathrm{{{}}}({})", "x1": "x_{{{}}}", "*": " ",
         "abs": r"\left|{}\right|", "//": r"\lfloor {}/{} \rfloor",
         "%": r" \bmod ", "min": r"\min({})", "max": r"\max({})", "nim_sum": r" \oplus ",
-        "floor": r"\lfloor {} \rfloor", "sqrt": r"\sqrt{{{}}}", "phi": r"\varphi",
+        "floor": r"\lfloor {} \rfloor", "sqrt": r"\sqrt{{{}}}", "phi": r"\varphi", "-x": "- ",
         "phi^2": r"\varphi^2", "==": " = ", "!=": r" \neq ", "<=": r" \leq ", ">=": r" \geq ",
         "set": r"\{{{}\}}", "in": r" \in ", "not in": r" \notin ", "and": r" \text{ and } ",
         "or": r" \text{ or } ", "some n": r"{} \text{{ for some }} n \geq 0",
