@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from functools import reduce
 from math import gcd
 from operator import xor
-from typing import Literal
+from typing import ClassVar, Literal
 
 from gametheory.rules.printing import PYTHON
 from gametheory.rules.surds import Surd
@@ -19,6 +19,7 @@ class Symbol:
 
     kind: Literal["amount", "heap", "parameter", "index"]
     index: int
+    function: ClassVar[None] = None  # tells it from a `Call`
 
     def __str__(self) -> str:
         return PYTHON.symbol(self)

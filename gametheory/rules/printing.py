@@ -68,7 +68,7 @@ class Style:
         return (self.signs.get("-x", minus) if pieces[0][0] < 0 else "") + joined[3:]
 
     def _is_infix(self, atom: "Atom") -> bool:
-        return hasattr(atom, "function") and "{}" not in self.signs.get(atom.function, "")
+        return atom.function is not None and "{}" not in self.signs.get(atom.function, "")
 
     def operand(self, linear: "Linear") -> str:
         """The sum, in brackets unless it is one symbol, number or bracketed call."""
@@ -80,7 +80,7 @@ class Style:
         return self.put("()", self.sum(linear))
 
     def _atom(self, atom: "Atom") -> str:
-        if not hasattr(atom, "function"):
+        if atom.function is None:
             return self.symbol(atom)
         if atom.function == "floor":
             return self.put("floor", self.real(atom))

@@ -24,7 +24,7 @@ _MAX_GROWTH = 100  # of the place values over one period; the adders' states go 
 @lru_cache(maxsize=64)
 def theta(numeration: Numeration) -> Real | None:
     """θ, or None unless this is an Ostrowski system with short enough a period."""
-    if numeration != Numeration(numeration.quotients):
+    if not numeration.ostrowski:
         return None
     (a, c), (b, d) = _after_zeros(numeration, (1, 0)), _after_zeros(numeration, (0, 1))
     if a + c > _MAX_GROWTH:
@@ -68,5 +68,5 @@ def ostrowski_for(radicand: int) -> Numeration:
 
 def _after_zeros(numeration: Numeration, prefix: tuple[int, int]) -> tuple[int, int]:
     for place in reversed(range(numeration.period)):
-        prefix = numeration.quotient(place) * prefix[0] + prefix[1], prefix[0]
+        prefix = numeration.quotients[place] * prefix[0] + prefix[1], prefix[0]
     return prefix
