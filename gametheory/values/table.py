@@ -61,7 +61,7 @@ def grundy_table(game: Game, shape: int | Sequence[int], *, threads: int | None 
         require_memory(4 * prod(shape), _job(shape))
     if has_heap_values(game) and (len(shape) == 1 or not kind_of(game).misere):
         table = _heap_table(game, shape)
-    elif not _is_small(game, shape) and (plan := compiled_plan(game, shape)):
+    elif not is_small(game, shape) and (plan := compiled_plan(game, shape)):
         table = compiled_table(plan, shape, threads)
     else:
         table = searched_table(game, shape)
@@ -97,7 +97,7 @@ def _declared_values(game: Game, count: int) -> Table | None:
     return values
 
 
-def _is_small(game: Game, shape: tuple[int, ...]) -> bool:
+def is_small(game: Game, shape: tuple[int, ...]) -> bool:
     """Whether plain Python fills the table of a vector game in a moment."""
     rules = normal_form(game)
     if rules is None or prod(shape) > _STEPS_BEFORE_COMPILING:

@@ -4,7 +4,7 @@ A ray takes `offset + t·step` for any t ≥ 0. A band such as |k − l| < 2 is 
 one step. A condition on the position alone, a guard, only switches a move on or off.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
 
@@ -73,8 +73,13 @@ def ray_form(rules: Rules, shape: Sequence[int] | None = None) -> RayForm | None
     """
     if not rules.only_takes:
         return None
+    return form_of(rules.cases if shape is None else cases_within(rules, shape))
+
+
+def form_of(cases: Iterable[Case]) -> RayForm | None:
+    """`ray_form` for some cases that only take."""
     offsets: dict[tuple[Loops, Vector | None], set[Vector]] = {}
-    for case in rules.cases if shape is None else cases_within(rules, shape):
+    for case in cases:
         if (pieces := _separate(case)) is None:
             return None
         guard, free = pieces
