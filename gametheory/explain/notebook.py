@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from gametheory.errors import GameError
 from gametheory.explain.rules_text import rules_text
 from gametheory.rules.game import Game
+from gametheory.rules.kind import kind_of
 from gametheory.support.limits import limits
 from gametheory.values.table import grundy_table
 
@@ -32,7 +33,7 @@ def game_html(game: Game) -> str:
     """The title and the rules, with the first values of a game on one or two heaps."""
     rules = f'<p style="white-space:pre-wrap">{escape(rules_text(game))}</p>'
     html = f"<div {_NO_MATH}><strong>{escape(str(game))}</strong>{rules}"
-    if side := _SAMPLE_SIDES.get(game.heaps or game.axes):
+    if side := _SAMPLE_SIDES.get(game.heaps or int(kind_of(kind_of(game).base).loose_heaps)):
         with suppress(GameError), limits(positions=_SAMPLE_POSITIONS):
             html += table_html(grundy_table(game, side), str(game))
     return f"{html}</div>"
