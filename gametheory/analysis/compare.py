@@ -19,15 +19,17 @@ from gametheory.rules.cells import Cell, by_total
 from gametheory.rules.domain import accept_shape
 from gametheory.rules.game import Game
 from gametheory.rules.kind import kind_of
+from gametheory.rules.reading import holding_rules
 from gametheory.support.limits import require_memory
 from gametheory.values.table import Table, grundy_table
+from gametheory.values.table_sizes import table_sides
 
 Size: TypeAlias = int | Sequence[int] | None
 _Tables: TypeAlias = tuple[Table, Table]
 _Flags: TypeAlias = NDArray[np.bool_]
 _Test: TypeAlias = Callable[[_Tables], _Flags]
 
-_BYTES_PER_CELL = 8  # two tables of 16-bit values, and four arrays of flags
+_BYTES_PER_CELL = 10  # two tables of 16-bit values, and six arrays of flags
 _SMALL_TABLE = 4096  # cells
 _TIME_LIMIT = 10.0  # seconds, to show that two proved sets are equal
 
@@ -50,6 +52,7 @@ def compare(first: Game, second: Game, size: Size = None) -> Comparison:
     return compare_all(first, [second], size)[0]
 
 
+@holding_rules()
 def compare_all(first: Game, others: Iterable[Game], size: Size = None) -> list[Comparison]:
     """Compare each of the others with the first, whose table is computed once."""
     jobs = [_fitted(first, other, size) for other in others]  # refuse before any work
@@ -69,7 +72,7 @@ def _fitted(first: Game, second: Game, size: Size) -> tuple[Game, Game, Cell]:
     if not isinstance(size, Iterable):
         first, second = _on_the_same_heaps(first, second)
     if size is None:
-        size = min(_default_size(first), _default_size(second))
+        size = min(table_sides(game, "compare")[0] for game in (first, second))
     first, shape = accept_shape(first, size)
     second, _ = accept_shape(second, shape)
     require_memory(prod(shape) * _BYTES_PER_CELL, "a comparison of this size")
@@ -100,23 +103,14 @@ def _takes_any_number_of_heaps(game: Game) -> bool:
     return at_default and game.with_heaps(_axes(game) + 1) is not game
 
 
-def _default_size(game: Game) -> int:
-    """A table that takes a second or so."""
-    if game.heaps:
-        return {1: 1000, 2: 100}.get(game.heaps, max(2, round(_SMALL_TABLE ** (1 / game.heaps))))
-    if kind_of(game).loose_heaps and not kind_of(game).misere:
-        return 1000
-    if game.axes == 1:
-        return 20
-    return 4 if kind_of(game).misere else 5
-
-
 def _compare(first: Game, second: Game, tables: _Tables) -> Comparison:
     shape = tables[0].shape
     masks = [np.ma.getmaskarray(table) for table in tables]
     compared = prod(shape) - int(np.count_nonzero(masks[0] | masks[1]))
     unshared = int(np.count_nonzero(masks[0] ^ masks[1]))
-    del masks
+    losing = [np.ma.filled(table == 0, False) & ~(masks[0] | masks[1]) for table in tables]
+    ours, theirs, shared = map(np.count_nonzero, (*losing, losing[0] & losing[1]))
+    del masks, losing
     if not compared:
         raise GameError(f"{first} and {second} share no position in this table; give a larger size")
     outcome, outcome_count = _differences(first, second, tables, _outcomes_differ)
@@ -134,6 +128,7 @@ def _compare(first: Game, second: Game, tables: _Tables) -> Comparison:
         unshared=unshared,
         same_outcome=compared - outcome_count,
         same_grundy=compared - grundy_count,
+        p_counts=(int(ours), int(theirs), int(shared)),
         slopes=tuple(beams(table) if on_two_heaps else None for table in tables),
         proved_same=outcome is None and _proved_same(first, second),
     )

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 from html import escape
+from math import isfinite
 
 from gametheory.analysis.move_differences import MoveComparison, MoveDifference
 from gametheory.analysis.slopes import MIN_SIDE, Beam
@@ -9,6 +10,7 @@ from gametheory.rules.cells import Cell
 from gametheory.rules.game import Game
 from gametheory.rules.kind import kind_of
 from gametheory.rules.notation import show
+from gametheory.support.basis import Basis
 from gametheory.support.numerals import shorten
 from gametheory.values.table import Table
 
@@ -39,6 +41,7 @@ class Comparison:
         unshared: How many are positions of only one. They are not compared.
         same_outcome: How many of the compared cells are P in both games or N in both.
         same_grundy: How many have the same Grundy value.
+        p_counts: How many are P in the first game, in the second, and in both.
         slopes: For each game, the beams of its P-positions, measured on the table; None unless
             the table has two heaps and is large enough.
         proved_same: Whether both games' P-positions are proved, and are the same set.
@@ -55,6 +58,7 @@ class Comparison:
     unshared: int
     same_outcome: int
     same_grundy: int
+    p_counts: tuple[int, int, int]
     slopes: tuple[tuple[Beam, ...] | None, ...]
     proved_same: bool
 
@@ -85,6 +89,11 @@ class Comparison:
             return "different P-positions"
         return "same P-positions, proved" if self.proved_same else self._agree
 
+    @property
+    def rests_on(self) -> Basis:
+        """Certificates for what is said of all positions; otherwise the two tables."""
+        return "certificate" if self.proved_same else "computation"
+
     def findings(self) -> list[tuple[str, list[str]]]:
         """Each topic with its lines, as plain text."""
         topics = [
@@ -95,6 +104,27 @@ class Comparison:
             ("Note", self._notes()),
         ]
         return [(topic, lines) for topic, lines in topics if lines]
+
+    def as_data(self) -> dict[str, object]:
+        """What `compare --json` prints for this pair."""
+        differences = (self.outcome_difference, self.grundy_difference)
+        return {
+            "first": str(self.first),
+            "second": str(self.second),
+            "size": self.shape,
+            "verdict": self.verdict,
+            "rests_on": self.rests_on,
+            "first_outcome_difference": self.first_outcome_difference,
+            "first_grundy_difference": self.first_grundy_difference,
+            "earlier_positions_compared": all(found.is_first for found in differences if found),
+            "compared": self.compared,
+            "outcome_agreement": self.outcome_agreement,
+            "grundy_agreement": self.grundy_agreement,
+            "p_counts": self.p_counts,
+            "moves_only_in_first": [move.as_data(self.first) for move in self.moves.only_first],
+            "moves_only_in_second": [move.as_data(self.second) for move in self.moves.only_second],
+            "slopes": [None if own is None else list(map(_ends, own)) for own in self.slopes],
+        }
 
     def __str__(self) -> str:
         lines = [self._heading]
@@ -143,7 +173,9 @@ class Comparison:
         if not (difference := self.outcome_difference):
             return [self.verdict]
         outcomes = ["N" if value else "P" for value in difference.values]
-        return [self._where(difference, outcomes), self._share(self.same_outcome)]
+        ours, theirs, shared = self.p_counts
+        counts = f"{ours:,} in {self.first}, {theirs:,} in {self.second}, {shared:,} in both"
+        return [self._where(difference, outcomes), f"P-positions: {counts}"]
 
     def _grundy_lines(self) -> list[str]:
         if not (difference := self.grundy_difference):
@@ -184,6 +216,11 @@ class Comparison:
         if self.first.heaps is None or self.second.heaps is None:
             notes.append("play also reaches positions that the table lacks; they are not compared")
         return notes
+
+
+def _ends(beam: Beam) -> list[float | None]:
+    """JSON has no infinity, so a vertical slope is null."""
+    return [slope if isfinite(slope) else None for slope in (beam.low, beam.high)]
 
 
 def _only_in(game: Game, difference: MoveDifference) -> str:

@@ -9,6 +9,7 @@ from dataclasses import dataclass, replace
 from itertools import count, islice
 from math import prod
 
+from gametheory.errors import RuleError
 from gametheory.rules import wording
 from gametheory.rules.cases import Case
 from gametheory.rules.cells import Cell, by_total, cells_with_total
@@ -36,6 +37,10 @@ class MoveDifference:
     option: Position
     rule: str | None = None
     partly: bool = False
+
+    def as_data(self, game: Game) -> dict[str, object]:
+        position, target = map(game.write_position, (self.position, self.option))
+        return {"rule": self.rule, "position": position, "target": target}
 
 
 @dataclass(frozen=True)
@@ -92,7 +97,10 @@ def _starts(case: Case) -> list[Cell]:
     rows = [
         (*row[case.heaps : -1], *row[: case.heaps], row[-1]) for row in (*case.constraints, *box)
     ]
-    points = Loops.of(rows, 0, case.variables).points(())
+    try:
+        points = Loops.of(rows, 0, case.variables).points(())
+    except RuleError:  # too intricate in this order, so the small cells must do
+        return []
     return [point[-case.heaps :] for point in islice(points, _STARTS_PER_CASE)]
 
 

@@ -52,12 +52,19 @@ def tidy(rows: Iterable[Row]) -> list[Row]:
     return [(*direction, bound) for direction, bound in tightest.items()]
 
 
-def eliminate(rows: Sequence[Row], column: int) -> list[Row]:
-    """Consequences of `rows` that do not mention the variable in `column`."""
+def eliminate(rows: Sequence[Row], column: int, *, complete: bool = True) -> list[Row]:
+    """Consequences of `rows` that do not mention the variable in `column`.
+
+    If there are too many, and they need not be `complete`, only the simplest rows are combined.
+    """
     lower = [row for row in rows if row[column] > 0]
     upper = [row for row in rows if row[column] < 0]
     if len(lower) * len(upper) > _MAX_ROWS:
-        raise RuleError("a condition is too intricate; subclass Game and write options()")
+        if complete:
+            raise RuleError("a condition is too intricate; subclass Game and write options()")
+        lower, upper = (
+            sorted(side, key=lambda r: sum(map(abs, r[:-1])))[:30] for side in (lower, upper)
+        )
     sums = (
         tuple(a * -high[column] + b * low[column] for a, b in zip(low, high, strict=True))
         for low in lower
@@ -77,7 +84,7 @@ def impossible(rows: Iterable[Row]) -> bool:
             for column, entries in enumerate(list(zip(*left, strict=True))[:-1])
             if any(entries)
         }
-        left = eliminate(left, min(growth, key=growth.__getitem__))
+        left = eliminate(left, min(growth, key=growth.__getitem__), complete=False)
     return False
 
 
@@ -99,13 +106,16 @@ class Loops:
     levels: tuple[tuple[Row, ...], ...]
 
     @staticmethod
-    def of(rows: Iterable[Row], given: int, variables: int) -> "Loops":
-        left = tidy(rows)
+    def of(rows: Iterable[Row], given: int, variables: int, complete: bool = False) -> "Loops":
+        left = rows = tidy(rows)
         levels = []
         for column in reversed(range(given, variables)):
             levels.append(tuple(row for row in left if row[column]))
-            left = eliminate(left, column)
-        return Loops(given, tuple(left), tuple(reversed(levels)))
+            left = eliminate(left, column, complete=complete)
+        loops = Loops(given, tuple(left), tuple(reversed(levels)))
+        if complete or loops.endless() is None:
+            return loops
+        return Loops.of(rows, given, variables, True)  # the missing bound may have been dropped
 
     def endless(self) -> int | None:
         """The first variable that lacks a lower or an upper bound."""

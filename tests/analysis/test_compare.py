@@ -72,6 +72,7 @@ def test_wythoff_against_nim(cli):
         {"rule": "take the same number from both heaps", "position": [1, 1], "target": [0, 0]}
     ]
     assert found["moves_only_in_second"] == []
+    assert found["p_counts"] == [3, 3, 1]
 
 
 def test_each_later_game_meets_the_first(cli):
@@ -123,6 +124,13 @@ def test_a_rule_that_applies_rarely_is_found():
     rare = Move(1, 2, where=(x % 5000 == 7) & (y % 3000 == 1) & (x > 10))
     (move,) = compare(WYTHOFF, WYTHOFF.with_moves(rare), 8).moves.only_second
     assert move.position == (5007, 3001)
+
+
+def test_a_rule_whose_projections_are_too_many_to_list():
+    where = ((x + y) % 7 // 2 > x + 3 * y - 3) & (x // 2 < 5 - x - y)
+    game = vector(Move(0, (x - 2 * y) % 3, where=where), Move(k, 0))
+    moves = compare(game, load_game("nim"), 6).moves
+    assert (len(moves.only_first), len(moves.only_second)) == (0, 1)
 
 
 def test_a_rule_that_is_shared_in_part():
@@ -246,7 +254,7 @@ def test_the_picture_is_written(cli, tmp_path, games):
         ("wythoff kayles", "same number of heaps"),
         ("wythoff nim --size 3x3x3", "2 axes"),
         ("wythoff nim --size 0", "from 1 up"),
-        ("wythoff nim --size 10^9", "limit"),
+        ("wythoff nim --size 10^9", "ask for less"),
         ("wythoff euclid --size 1", "larger size"),
         ("wythoff nim --out picture.txt", ".png"),
         ("nim " * 13 + "--out picture.png", "12 games"),
