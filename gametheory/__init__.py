@@ -21,6 +21,9 @@ _HOMES = {
     "Verdict": "proof.verdict",
     "Periodicity": "analysis.period",
     "Comparison": "analysis.comparison",
+    "DigraphGame": "rules.digraph",
+    "Loopy": "rules.play",
+    "read_graph": "rules.graph_files",
     "Sum": "rules.combine",
     "Take": "rules.take",
     "TooLargeError": "errors",
@@ -62,10 +65,13 @@ if TYPE_CHECKING:
     from gametheory.proof.verdict import Verdict as Verdict
     from gametheory.rules.claims import BeattyPairs as BeattyPairs
     from gametheory.rules.combine import Sum as Sum
+    from gametheory.rules.digraph import DigraphGame as DigraphGame
     from gametheory.rules.game import Game as Game
+    from gametheory.rules.graph_files import read_graph as read_graph
     from gametheory.rules.heap_game import HeapGame as HeapGame
     from gametheory.rules.moves import Move as Move
     from gametheory.rules.notation import read_size as read_size
+    from gametheory.rules.play import Loopy as Loopy
     from gametheory.rules.play import Misere as Misere
     from gametheory.rules.registry import load_game as load_game
     from gametheory.rules.take import Take as Take

@@ -11,24 +11,23 @@ from gametheory.analysis.solve import solve
 from gametheory.errors import GameError, RuleError, TooLargeError
 from gametheory.rules.declarations import unread_names
 from gametheory.rules.domain import accept_position, accept_shape, options_of, quote
-from gametheory.rules.game import Game, Position, declares, require_game
+from gametheory.rules.game import Game, GameLike, Position, require_game
 from gametheory.rules.kind import kind_of
 from gametheory.rules.reading import holding_rules
 from gametheory.rules.registry import load_game
 from gametheory.values.dag import Graph, graph_from
-from gametheory.values.table import compiled_plan, compiled_table, grundy_table
+from gametheory.values.loopy import retrograde
+from gametheory.values.table import cell_reader, compiled_plan, compiled_table, grundy_table
+from gametheory.values.table_sizes import table_sides
 
 __all__ = ["check_game"]
 
-_SIDES = {1: 14, 2: 12, 3: 6, 4: 4}
-_BOARD_SIDE = 4
-_SPLITTING_SIDE = 8
 _SOLVED = 8
 
 
 @holding_rules()
 def check_game(
-    game: Game | str,
+    game: "GameLike | str",
     *,
     size: int | Sequence[int] | None = None,
     positions: Iterable[Position] = (),
@@ -57,7 +56,9 @@ def check_game(
     try:
         _check_names(kind_of(game).base)
         if size is not None or game.heaps or game.axes:
-            _check_table(*accept_shape(game, _default_side(game) if size is None else size))
+            _check_table(
+                *accept_shape(game, table_sides(game, "check")[0] if size is None else size)
+            )
         elif not starts:
             raise GameError(f"{game} has no table; give it examples, or pass positions=[…]")
         for resized, start in starts:
@@ -90,21 +91,16 @@ def _corner(game: Game) -> Position:
     return game.table_position((2,) * (game.heaps or game.axes))
 
 
-def _default_side(game: Game) -> int:
-    if declares(game, "table_position"):  # boards grow quickly
-        return _BOARD_SIDE
-    if declares(kind_of(game).base, "parts") and game.heaps is None:  # and so do splitting heaps
-        return _SPLITTING_SIDE
-    return _SIDES.get(game.heaps or game.axes, 2)
-
-
 def _check_table(game: Game, shape: tuple[int, ...]) -> None:
-    cells = {cell: game.table_position(cell) for cell in np.ndindex(shape)}
+    position_at = cell_reader(game, len(shape))
+    cells = {cell: position_at(cell) for cell in np.ndindex(shape)}
     cells = {cell: position for cell, position in cells.items() if game.exists(position)}
     if not cells:
         raise GameError(f"{game} has no position in a table of {shape}; pass a larger size")
     graph = graph_from(game, cells.values())
     _check_positions(game, graph, list(cells.values())[-_SOLVED:])
+    if kind_of(game).loopy:
+        return
     tables = [grundy_table(game, shape)]
     if plan := compiled_plan(game, shape):  # a small table would not reach the kernel
         tables.append(compiled_table(plan, shape))
@@ -114,6 +110,9 @@ def _check_table(game: Game, shape: tuple[int, ...]) -> None:
 
 
 def _check_positions(game: Game, graph: Graph, to_solve: Sequence[Position]) -> None:
+    if kind_of(game).loopy:
+        _check_outcomes(game, graph, to_solve)
+        return
     nodes = list(graph)
     parts = {position: list(game.parts(position)) for position in nodes}
     alike = {position: game.canonical(position) for position in nodes}
@@ -139,6 +138,16 @@ def _check_positions(game: Game, graph: Graph, to_solve: Sequence[Position]) -> 
             _expect(game, graph, position, answer.grundy, "solve")
         if set(answer.winning_moves) != {o for o in graph.succ[position] if values[o] == 0}:
             raise RuleError(f"{game}: solve misses the DAG's winning moves from {quote(position)}")
+
+
+def _check_outcomes(game: Game, graph: Graph, to_solve: Sequence[Position]) -> None:
+    decided = retrograde(graph.succ, misere=False)
+    for position in to_solve:
+        true, found = decided.get(position, "D")[0], solve(game, position).outcome
+        if found != true:
+            raise RuleError(
+                f"{game}: {quote(position)} has outcome {true}, but solve gives {found}"
+            )
 
 
 def _expect(game: Game, graph: Graph, position: Position, value: int, source: str) -> None:

@@ -26,27 +26,26 @@ def is_legal(game: Game, position: Position, option: Position) -> bool:
     """Whether one move leads to `option`. In a vector game the heaps may have any size."""
     game = kind_of(game).base
     if summands := kind_of(game).summands:
-        changed = [
-            part for part in zip(summands, position, option, strict=True) if part[1] != part[2]
-        ]
-        return len(changed) == 1 and is_legal(*changed[0])
+        parts = list(zip(summands, position, option, strict=True))
+        changed = [part for part in parts if part[1] != part[2]]
+        return len(changed) <= 1 and any(is_legal(*part) for part in changed or parts)
     if rules := normal_form(game):
         fits = len(option) == rules.heaps
         return fits and any(_reaches(case, position, option) for case in rules.cases)
     return option in options_of(game, position)
 
 
-def winning_move(game: Game, position: Position) -> Position | None:
-    """An option that wins, or None if every option loses."""
+def best_move(game: Game, position: Position) -> Position | None:
+    """An option that wins, or else one that draws; None if every option loses."""
     solution = solve(game, position, max_moves=1)
     if not solution.winning_moves and not solution.winning_moves_complete:
         raise TooLargeError("there are too many options to find the winning one; start smaller")
-    return solution.winning_moves[0] if solution.winning_moves else None
+    return solution.winning_moves[0] if solution.winning_moves else solution.drawing_move
 
 
 def engine_move(game: Game, position: Position, random: Random) -> Position:
-    """A winning move, or else one that leaves the opponent many ways to go wrong."""
-    if (option := winning_move(game, position)) is not None:
+    """The best move, or else one that leaves the opponent many ways to go wrong."""
+    if (option := best_move(game, position)) is not None:
         return option
     options = _some_options(game, position)
     random.shuffle(options)
@@ -62,7 +61,7 @@ def random_start(game: Game, random: Random, *, mover_wins: bool) -> Position:
         drawn = (accept_position(game, start)[1] for start in _draw_starts(game, random, scale))
         playable = [start for start in dict.fromkeys(drawn) if not is_over(game, start)]
         for start in playable:
-            if not mover_wins and (losing := winning_move(game, start)) is not None:
+            if not mover_wins and (losing := best_move(game, start)) is not None:
                 start = losing
             if not is_over(game, start) and _is_a_puzzle(game, start, mover_wins):
                 return start
@@ -86,7 +85,7 @@ def _some_options(game: Game, position: Position) -> list[Position]:
 def _is_a_puzzle(game: Game, start: Position, mover_wins: bool) -> bool:
     """Whether the outcome is the wanted one, and the loser can last beyond one move."""
     solution = solve(game, start)
-    if (solution.outcome == "N") != mover_wins:
+    if solution.outcome != ("N" if mover_wins else "P"):
         return False
     return all(
         any(not is_over(game, reply) for reply in _some_options(game, losing))

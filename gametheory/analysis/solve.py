@@ -1,101 +1,39 @@
 """`solve` and `grundy`: who wins a position, and how."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
-from html import escape
 from typing import Literal
 
 from gametheory.analysis.methods.choice import evaluate
 from gametheory.analysis.methods.evaluation import Evaluation, UnlistedOptionsError
+from gametheory.analysis.solution import Solution as Solution
 from gametheory.errors import GameError
 from gametheory.proof.theorem import Theorem
 from gametheory.rules.domain import accept_position
-from gametheory.rules.game import Game, Position
+from gametheory.rules.game import Game, GameLike, Position
+from gametheory.rules.kind import kind_of
 from gametheory.rules.reading import holding_rules
-from gametheory.support.basis import IN_WORDS, Basis
-from gametheory.support.numerals import digits
+from gametheory.support.numerals import whole_number
 
 DEFAULT_MAX_MOVES = 100
 
 
-@dataclass(frozen=True)
-class Solution:
-    """The answer for one position. Printing it gives the answer in words.
-
-    Attributes:
-        outcome: "P" if the player to move loses against best play, "N" if that player wins.
-        grundy: The Grundy value, or None where only the outcome is known.
-        winning_moves: The positions that the winning moves reach.
-        winning_moves_complete: Whether those are all of them.
-        method: How the answer was found.
-        rests_on: "computation" from the rules, a checked "certificate", a "theorem" applied to
-            computed values, or the word of the "plugin".
-    """
-
-    game: Game
-    position: Position
-    outcome: Literal["P", "N"]
-    grundy: int | None
-    winning_moves: list[Position]
-    winning_moves_complete: bool
-    method: str
-    rests_on: Basis = "computation"
-
-    def as_data(self) -> dict[str, object]:
-        """The answer as JSON data."""
-        read = self.game.count_position(self.position)
-        return {
-            "outcome": self.outcome,
-            "grundy": self.grundy,
-            "winning_moves": list(map(self.game.write_position, self.winning_moves)),
-            "winning_moves_complete": self.winning_moves_complete,
-            "method": self.method,
-            "rests_on": self.rests_on,
-            **({"read": read} if read else {}),
-        }
-
-    def __str__(self) -> str:
-        verdict = "loses (P-position)" if self.outcome == "P" else "wins (N-position)"
-        value = "not known, but not 0" if self.grundy is None else digits(self.grundy)
-        lines = [
-            f"{self.game} at {self.game.show_position(self.position)}: "
-            f"the player to move {verdict}.",
-            f"Grundy value: {value}",
-        ]
-        if read := self.game.count_position(self.position):
-            lines.insert(1, f"Read: {', '.join(map(_counted, read.items()))}")
-        if self.winning_moves:
-            more = "" if self.winning_moves_complete else " (there may be more)"
-            lines.append(f"Winning moves{more}:")
-            lines += [f"  {self.game.describe_move(self.position, o)}" for o in self.winning_moves]
-        elif not self.winning_moves_complete:
-            lines.append("Winning moves: too many options to find one.")
-        elif self.outcome == "N":
-            lines.append("There is no move, and in misère play that wins.")
-        lines.append(f"Method: {self.method}")
-        if self.rests_on != "computation":
-            lines.append(f"Rests on: {IN_WORDS[self.rests_on]}")
-        return "\n".join(lines)
-
-    def _repr_html_(self) -> str:
-        return f"<pre>{escape(str(self))}</pre>"
-
-
 @holding_rules()
 def solve(
-    game: Game,
+    game: GameLike,
     position: Position,
     *,
     max_moves: int = DEFAULT_MAX_MOVES,
     certificate: object = None,
+    remoteness: bool = False,
 ) -> Solution:
     """The outcome, the Grundy value and the winning moves of a position.
 
     Args:
-        game: Any game, sum or misère game.
+        game: Any game, in any way of play, or a directed NetworkX graph.
         position: One of its positions, or the text for one.
         max_moves: The most winning moves to list.
         certificate: The path of a certificate for this game, to check and then use.
+        remoteness: Whether to find how long best play lasts. That visits every position below.
 
     Examples:
         >>> from gametheory import load_game
@@ -103,8 +41,7 @@ def solve(
         [(3, 5)]
     """
     game, position = accept_position(game, position)
-    if max_moves < 1:
-        raise GameError("cannot list fewer than one winning move; ask for 1 or more")
+    max_moves = whole_number(max_moves, "max_moves", 1)
     theorem = None if certificate is None else _checked(game, certificate)
     evaluation = evaluate(game, position, theorem=theorem)
     moves: list[Position] = []
@@ -116,7 +53,10 @@ def solve(
             moves.append(option)
     except UnlistedOptionsError:
         complete = False
-    outcome: Literal["P", "N"] = "P" if evaluation.grundy == 0 else "N"
+    outcome: Literal["P", "N", "D"] = "P" if evaluation.grundy == 0 else "N"
+    infinite = evaluation.infinite
+    if infinite and 0 not in infinite.escapes:
+        outcome = "D"
     return Solution(
         game,
         position,
@@ -126,11 +66,14 @@ def solve(
         complete,
         evaluation.method,
         evaluation.basis,
+        escapes=sorted(infinite.escapes) if infinite else None,
+        drawing_move=evaluation.drawing_move,
+        remoteness=_remoteness(game, position) if remoteness and outcome != "D" else None,
     )
 
 
 @holding_rules()
-def grundy(game: Game, position: Position) -> int:
+def grundy(game: GameLike, position: Position) -> int:
     """The Grundy value of a position, by the fastest method that gives it.
 
     Examples:
@@ -138,9 +81,17 @@ def grundy(game: Game, position: Position) -> int:
         >>> grundy(load_game("wythoff"), (3, 4))
         2
     """
-    value = evaluate(*accept_position(game, position), need_value=True).grundy
-    assert value is not None
-    return value
+    found = evaluate(*accept_position(game, position), need_value=True)
+    if found.grundy is None:
+        raise GameError(f"the value is {found.infinite}, not a number; use solve for the outcome")
+    return found.grundy
+
+
+def _remoteness(game: Game, position: Position) -> int:
+    from gametheory.values.arcs import reachable
+    from gametheory.values.loopy import retrograde
+
+    return retrograde(reachable(game, [position]), misere=kind_of(game).misere)[position][1]
 
 
 def _checked(game: Game, certificate: object) -> Theorem:
@@ -155,9 +106,3 @@ def _checked(game: Game, certificate: object) -> Theorem:
 def _winning_moves(evaluation: Evaluation) -> Iterator[Position]:
     if evaluation.grundy != 0:
         yield from evaluation.options_with_value(0)
-
-
-def _counted(item: tuple[str, int]) -> str:
-    plural, count = item
-    one = "vertex" if plural == "vertices" else plural.removesuffix("s")
-    return f"{count:,} {one if count == 1 else plural}"

@@ -25,7 +25,7 @@ def command(arguments: tuple[str, ...], second: bool, seed: int | None) -> None:
       gametheory play wythoff 12 15
       gametheory play misere:nim 3 4 5 --second
     """
-    from gametheory.analysis.opponent import random_start, winning_move
+    from gametheory.analysis.opponent import best_move, random_start
     from gametheory.cli.playing.match import Match
     from gametheory.rules.combine import add
 
@@ -35,7 +35,7 @@ def command(arguments: tuple[str, ...], second: bool, seed: int | None) -> None:
         start = random_start(game, random, mover_wins=not second)
     else:
         game, start = start_of(parts)
-        winning_move(game, start)  # refuses now a start that the engine could not answer
+        best_move(game, start)  # refuses now a start that the engine could not answer
     if sys.stdin.isatty():
         with suppress(ImportError):
             import readline  # noqa: F401 (gives input() arrow keys and history)

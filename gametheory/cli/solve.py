@@ -26,21 +26,27 @@ from gametheory.cli.shared import (
     type=click.Path(exists=True, dir_okay=False, path_type=Path),
     help="Check this proof, and use it.",
 )
+@click.option("--remoteness", is_flag=True, help="Say how long best play lasts.")
 @json_option
 @limit_options
 def command(
-    arguments: tuple[str, ...], max_moves: int, certificate: Path | None, as_json: bool
+    arguments: tuple[str, ...],
+    max_moves: int,
+    certificate: Path | None,
+    remoteness: bool,
+    as_json: bool,
 ) -> None:
     """Say who wins a position, and list the winning moves.
 
     \b
     Examples:
       gametheory solve wythoff 12 15
-      gametheory solve wythoff 10^100 10^101
+      gametheory solve wythoff "10^100" "10^101"
       gametheory solve wythoff 3 4 + nim 5 6
+      gametheory solve loopy:digraph:arcs.txt a b --remoteness
     """
     from gametheory.analysis.solve import solve
 
     game, start = start_of(read_parts(arguments))
-    answer = solve(game, start, max_moves=max_moves, certificate=certificate)
+    answer = solve(game, start, max_moves=max_moves, certificate=certificate, remoteness=remoteness)
     report(as_json, answer.as_data(), answer)

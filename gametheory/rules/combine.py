@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import chain
 
 from gametheory.errors import PositionError, RuleError
 from gametheory.rules.domain import accept_position
-from gametheory.rules.game import Game, Position, require_game
+from gametheory.rules.game import Game, GameLike, Position, require_game
 from gametheory.rules.kind import Kind, kind_of
 from gametheory.rules.play import Play
 from gametheory.rules.wording import ordinal
@@ -21,13 +22,13 @@ class Sum(Game):
     games: tuple[Game, ...]
     axes = 0
 
-    def __init__(self, *games: Game) -> None:
-        if any(kind_of(require_game(game)).misere for game in games):
+    def __init__(self, *games: GameLike) -> None:
+        object.__setattr__(self, "games", tuple(map(require_game, games)))
+        if any(kind_of(game).misere for game in self.games):
             raise RuleError(
                 "misère play is a rule for the whole sum; put misere: before every part or none "
                 "(in Python, Misere(first + second))"
             )
-        object.__setattr__(self, "games", games)
 
     def options(self, position: tuple[Position, ...]) -> Iterator[tuple[Position, ...]]:
         for index, (game, part) in enumerate(zip(self.games, position, strict=True)):
@@ -54,7 +55,7 @@ class Sum(Game):
         return " + ".join(game.show_position(part) for game, part in pairs)
 
     def describe_move(self, position: tuple[Position, ...], option: tuple[Position, ...]) -> str:
-        index = next(i for i, part in enumerate(position) if part != option[i])
+        index = self._moved(position, option)
         game = self.games[index]
         words = game.describe_move(position[index], option[index])
         return f"in the {ordinal(index)} part, {game}: {words}"
@@ -62,8 +63,14 @@ class Sum(Game):
     def __str__(self) -> str:
         return " + ".join(map(str, self.games))
 
+    def _moved(self, position: tuple[Position, ...], option: tuple[Position, ...]) -> int:
+        """The part that the move is made in. In loopy play, a move may change nothing."""
+        changed = (i for i, part in enumerate(position) if part != option[i])
+        passing = (i for i, part in enumerate(position) if part in self.games[i].options(part))
+        return next(chain(changed, passing))
+
     def _kind_(self) -> Kind:
-        return Kind(self, summands=self.games)
+        return Kind(self, summands=self.games, loopy=any(kind_of(g).loopy for g in self.games))
 
     def _accept_(self, position: object) -> tuple[Game, Position]:
         if not isinstance(position, tuple | list) or len(position) != len(self.games):

@@ -6,7 +6,8 @@ from itertools import islice
 from typing import Any, SupportsIndex
 
 from gametheory.errors import CycleError, GameError, PositionError, RuleError
-from gametheory.rules.game import Game, Position, declares, normal_form, require_game
+from gametheory.rules.game import Game, GameLike, Position, declares, normal_form, require_game
+from gametheory.rules.kind import kind_of
 from gametheory.rules.notation import show
 from gametheory.support.limits import position_limit, too_many_positions
 from gametheory.support.numerals import require_size, shorten
@@ -14,7 +15,7 @@ from gametheory.support.numerals import require_size, shorten
 _MAX_AXES = 24
 
 
-def accept_position(game: Game, position: Position) -> tuple[Game, Position]:
+def accept_position(game: GameLike, position: Position) -> tuple[Game, Position]:
     """A caller's position as the game holds it, and the game on that many heaps."""
     return require_game(game)._accept_(position)
 
@@ -54,7 +55,8 @@ def accept_shape(game: Game, shape: int | Sequence[int]) -> tuple[Game, tuple[in
 
     One number serves for every axis, as far as the domain lets that heap go.
     """
-    axes = require_game(game).heaps or game.axes
+    game = require_game(game)
+    axes = game.heaps or game.axes
     if not axes:
         raise GameError(f"{game} has no table; use solve or graph on one position")
     try:
@@ -114,7 +116,12 @@ def cycle_error(game: Game, cycle: Sequence[Position]) -> CycleError:
     steps = [shorten(game.show_position(position)) for position in (*cycle, cycle[0])]
     if len(steps) > 12:
         steps[6:-5] = [f"({len(steps) - 11:,} more)"]
-    return CycleError(f"{game} can go on forever: {' → '.join(steps)}; remove one of these moves")
+    kind, fix = kind_of(game), "remove one of these moves"
+    if kind.loopy:
+        fix = "such a game has no table of values, so use solve or graph"
+    elif not kind.misere:
+        fix += ", or allow draws with loopy:GAME (in Python, Loopy(game))"
+    return CycleError(f"{game} can go on forever: {' → '.join(steps)}; {fix}")
 
 
 def quote(position: object) -> str:

@@ -2,9 +2,10 @@
 
 import dataclasses
 import re
+import sys
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from types import GenericAlias
-from typing import TYPE_CHECKING, Any, ClassVar, Generic, Self, SupportsIndex, TypeAlias
+from typing import TYPE_CHECKING, Any, ClassVar, Generic, Self, SupportsIndex, TypeAlias, cast
 
 from gametheory.errors import PositionError, RuleError
 from gametheory.rules import notation, wording
@@ -15,6 +16,7 @@ from gametheory.rules.declarations import (
     is_read,
 )
 from gametheory.rules.kind import Kind, kind_of
+from gametheory.support.display import Display
 from gametheory.support.numerals import digits, shorten
 
 if TYPE_CHECKING:
@@ -180,11 +182,15 @@ class Game(_Generic[P]):
         """What was read from a file, for the answer to confirm: {"vertices": 5, "edges": 4}."""
         return {}
 
-    def __add__(self, other: "Game") -> "Game":
+    def __add__(self, other: "GameLike") -> "Game":
         """The sum: a position holds one position of each game, and a move is made in one."""
         from gametheory.rules.combine import add
 
-        return add([self, other]) if isinstance(other, Game) else NotImplemented
+        return (
+            add([self, require_game(other)])
+            if isinstance(other, Game) or _is_graph(other)
+            else NotImplemented
+        )
 
     def __str__(self) -> str:
         """The title, with any parameters."""
@@ -194,6 +200,9 @@ class Game(_Generic[P]):
         shown = [field.name for field in dataclasses.fields(self) if field.repr]
         values = ", ".join(f"{field} = {getattr(self, field)}" for field in shown)
         return f"{name} ({values})" if values else name
+
+    def _repr_html_(self) -> str:
+        return str(Display("game_html", self)())
 
     def __reduce_ex__(self, protocol: SupportsIndex) -> Any:
         """A class from a file cannot be imported, so another process runs the file."""
@@ -219,6 +228,13 @@ HOOKS = frozenset(name for name in vars(Game) if not name.startswith("_"))
 NORMAL_PLAY_HOOKS = frozenset({"parts", "closed_form", "options_with_value", "title"})
 
 
+GameLike: TypeAlias = "Game | nx.DiGraph[Any]"
+
+
+def _is_graph(value: object) -> bool:
+    return "networkx" in sys.modules and isinstance(value, sys.modules["networkx"].Graph)
+
+
 def _lasting(moves: object) -> object:
     """A generator would serve only once."""
     return tuple(moves) if isinstance(moves, Iterator) else moves
@@ -236,9 +252,13 @@ def declares(game: Game, method: str) -> bool:
 
 
 def require_game(game: object) -> Game:
-    """The game, with a hint for the usual slips in a call."""
+    """The game, or that of a NetworkX graph, with a hint for the usual slips in a call."""
     if isinstance(game, Game):
         return game
+    if _is_graph(game):
+        from gametheory.rules.digraph import DigraphGame
+
+        return DigraphGame(cast("nx.DiGraph[Any]", game))
     if isinstance(game, type) and issubclass(game, Game):
         raise RuleError(f"{game.__name__} is a class; pass a game, as in {game.__name__}()")
     raise RuleError(f"{game!r} is not a game; get one with load_game({game!r})")

@@ -85,7 +85,7 @@ class HeapGame(Game):
         return _tidy(heaps)
 
     def _kind_(self) -> Kind:
-        return Kind(self, loose_heaps=True)
+        return Kind(self, loose_heaps=True, ends=True)
 
     def _read_takes(self) -> tuple[Take, ...]:
         require_derived(self, HeapGame, HeapGame._DERIVED)

@@ -27,8 +27,11 @@ class Play(Game):
     _ADJECTIVE: ClassVar[str]
 
     def __post_init__(self) -> None:
-        if kind_of(require_game(self.game)).base is not self.game:
-            raise RuleError(f"{self.game} has its way of play already; ask for only one, once")
+        object.__setattr__(self, "game", require_game(self.game))
+        if (kind := kind_of(self.game)).misere or kind.loopy:
+            raise RuleError(
+                f"{self.game} has its way of play already; ask for misère or loopy play, once"
+            )
 
     def with_heaps(self, count: int) -> Game:
         return self._of(self.game.with_heaps(count))

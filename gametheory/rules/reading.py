@@ -10,7 +10,7 @@ from gametheory.errors import RuleError
 _Game = TypeVar("_Game")
 _Rules = TypeVar("_Rules")
 
-_held: ContextVar[dict[int, tuple[object, Any]] | None] = ContextVar("rules", default=None)
+_held: ContextVar[dict[object, tuple[object, Any]] | None] = ContextVar("rules", default=None)
 
 
 @contextmanager
@@ -27,9 +27,9 @@ def current_rules(game: _Game, read: Callable[[_Game], _Rules]) -> _Rules:
     """What `read` makes of the game, now or earlier in the same job."""
     if (held := _held.get()) is None:
         return read(game)
-    if id(game) not in held:
-        held[id(game)] = game, read(game)  # keeping the game keeps its id from being used again
-    rules: _Rules = held[id(game)][1]
+    if (key := (id(game), read)) not in held:
+        held[key] = game, read(game)  # keeping the game keeps its id from being used again
+    rules: _Rules = held[key][1]
     return rules
 
 

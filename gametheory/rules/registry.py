@@ -57,7 +57,13 @@ def _with_move(game: Game, text: str, *, mirrored: bool) -> Game:
     base = kind_of(game).base
     if not isinstance(base, VectorGame):
         raise GameError(f"{base} is not a VectorGame, so no Move can be added to it")
-    move = Move(*map(read_integer, re.findall(r"[^\s,;]+", text)))
+    if re.search(r"[a-df-z]", text, re.IGNORECASE):
+        from gametheory.rules.text import read_move
+
+        take, where = read_move(text)
+        move = Move(*take, where=where)
+    else:
+        move = Move(*map(read_integer, re.findall(r"[^\s,;]+", text)))
     moves = [move, reordered(move, range(len(move._take))[::-1])] if mirrored else [move]
     variant = base.with_moves(*dict.fromkeys(moves))
     return variant if base is game else type(game)(variant)

@@ -9,9 +9,10 @@ from typing import TYPE_CHECKING
 import networkx as nx
 
 from gametheory.rules.domain import accept_position, cycle_error, options_of, quote, require_option
-from gametheory.rules.game import Game, Position, normal_form
+from gametheory.rules.game import Game, GameLike, Position, normal_form
 from gametheory.rules.kind import kind_of
 from gametheory.rules.reading import holding_rules
+from gametheory.support.display import Display
 from gametheory.support.limits import (
     MemoryWatch,
     position_limit,
@@ -20,7 +21,9 @@ from gametheory.support.limits import (
 )
 from gametheory.support.numerals import shorten
 from gametheory.support.progress import progress
+from gametheory.values.arcs import reachable
 from gametheory.values.graph_size import estimate_graph
+from gametheory.values.loopy import LoopyValues, outcome_of
 from gametheory.values.mex import mex
 
 if TYPE_CHECKING:
@@ -32,10 +35,12 @@ _WORK_BETWEEN_CHECKS = 10_000
 _BYTES_PER_NODE, _BYTES_PER_EDGE = 600, 230
 
 
-def position_graph(game: Game, position: Position) -> Graph:
+def position_graph(game: GameLike, position: Position) -> Graph:
     """The DAG of every position that play can reach, with an edge for each move.
 
-    Each node has a `grundy` attribute: the mex of its options' values.
+    Each node has a `grundy` attribute: the mex of its options' values. In loopy play the graph
+    may have cycles. There each node has an `outcome`, and a node of value ∞(K) has the list K as
+    `escapes`, in place of `grundy`.
 
     Raises:
         CycleError: Play can return to a position.
@@ -49,7 +54,9 @@ def position_graph(game: Game, position: Position) -> Graph:
     """
     game, position = accept_position(game, position)
     _refuse_early(game, position)
-    return graph_from(game, [position])
+    graph = graph_from(game, [position])
+    vars(graph)["_repr_mimebundle_"] = Display("graph_formats", game, graph)
+    return graph
 
 
 def _refuse_early(game: Game, position: Position) -> None:
@@ -66,6 +73,8 @@ def _refuse_early(game: Game, position: Position) -> None:
 @holding_rules()
 def graph_from(game: Game, starts: Iterable[Position]) -> Graph:
     """The valued DAG below several accepted positions."""
+    if kind_of(game).loopy:
+        return _loopy_graph(game, starts)
     graph = Graph()
     with progress("graph") as advance:
         for start in starts:
@@ -75,6 +84,16 @@ def graph_from(game: Game, starts: Iterable[Position]) -> Graph:
                     ends_misere = not values and kind_of(game).misere
                     graph.nodes[position]["grundy"] = 1 if ends_misere else mex(values)
                     advance(1)
+    return graph
+
+
+def _loopy_graph(game: Game, starts: Iterable[Position]) -> Graph:
+    values, graph = LoopyValues(reachable(game, starts)), Graph()
+    for position, options in values.arcs.items():
+        value = values[position]
+        told = {"grundy": value} if isinstance(value, int) else {"escapes": sorted(value.escapes)}
+        graph.add_node(position, outcome=outcome_of(value), **told)
+        graph.add_edges_from((position, option) for option in options)
     return graph
 
 

@@ -171,3 +171,11 @@ def test_added_moves_work_in_every_command(cli, name):
 def test_a_move_that_cannot_be_added_is_refused(name):
     with pytest.raises(GameError):
         load_game(name)
+
+
+def test_an_added_move_may_have_symbols_and_a_condition():
+    game = load_game("nim+Mirrored(k, 2*k, where=(k < 3) and x > 1)")
+    assert game.moves[2:] == (
+        Move(k, 2 * k, where=(k < 3) & (x > 1)),
+        Move(2 * k, k, where=(k < 3) & (y > 1)),
+    )

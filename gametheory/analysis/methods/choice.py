@@ -3,17 +3,24 @@
 Each method is imported when its turn comes, so that a small job loads little.
 """
 
+from collections.abc import Callable
+from functools import partial
+from importlib import import_module
 from itertools import islice
 
-from gametheory.analysis.methods import by_closed_form, by_search, by_sum
+from gametheory.analysis.methods import by_search, by_sum
 from gametheory.analysis.methods.evaluation import Evaluation
-from gametheory.errors import TooLargeError
 from gametheory.proof.theorem import Heaps, Theorem
-from gametheory.rules.domain import quote
 from gametheory.rules.game import Game, Position, normal_form
-from gametheory.rules.kind import kind_of
+from gametheory.rules.kind import Kind, kind_of
 from gametheory.support.limits import DEFAULT_POSITIONS, position_limit
 
+# In the order tried. Each module has `evaluate(game, position)`, which may still decline.
+_METHODS: dict[str, Callable[[Game, Kind], object]] = {
+    "by_closed_form": lambda game, kind: not kind.misere,
+    "by_heaps": lambda game, kind: kind.loose_heaps or game.heaps == 1,
+    "by_arcs": lambda game, kind: kind.arcs is not None,
+}
 _MOVES_IN_A_MOMENT = 20_000
 _MOVES_IN_A_SECOND = 100_000
 
@@ -22,15 +29,20 @@ def evaluate(
     game: Game, position: Position, *, need_value: bool = False, theorem: Theorem | None = None
 ) -> Evaluation:
     """Evaluate an accepted position. With `need_value`, the outcome alone will not do."""
-    if (kind := kind_of(game)).summands and not kind.misere:
-        return _evaluate_sum(game, position, need_value)
-    if found := by_closed_form.evaluate(game, position):
-        return found
-    if kind.loose_heaps or game.heaps == 1:
-        from gametheory.analysis.methods import by_heaps
+    kind = kind_of(game)
+    if kind.loopy:
+        from gametheory.analysis.methods import by_loopy
 
-        if found := by_heaps.evaluate(game, position):
-            return found
+        return by_loopy.evaluate(game, position, partial(evaluate, need_value=True))
+    if kind.summands and not kind.misere:
+        return _evaluate_sum(game, position, need_value)
+    for name, suits in _METHODS.items():
+        if suits(game, kind):
+            found: Evaluation | None = import_module(f"{__package__}.{name}").evaluate(
+                game, position
+            )
+            if found and (found.grundy is not None or not need_value):
+                return found
     if normal_form(game) is not None:
         return _evaluate_vector(game, position, need_value, theorem)
     return by_search.evaluate(game, position)
@@ -76,10 +88,7 @@ def _evaluate_vector(
     advice = "prove its positions with gametheory discover"
     if theorem:
         advice = f"its proof covers only the values up to {theorem.top}: use smaller heaps"
-    raise TooLargeError(
-        f"the value of {quote(position)} in {game} needs {by_table.cost(position)}; {advice}, "
-        "or raise --max-memory (in Python, gametheory.limits)"
-    )
+    raise by_table.refusal(game, position, advice)
 
 
 def _has_few_moves(game: Game, position: Heaps, most: int) -> bool:

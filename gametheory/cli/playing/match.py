@@ -4,8 +4,8 @@ from random import Random
 
 import click
 
-from gametheory.analysis.opponent import engine_move, is_over, winning_move
-from gametheory.cli.playing.drawing import position_text, rules_text
+from gametheory.analysis.opponent import best_move, engine_move, is_over
+from gametheory.cli.playing.drawing import position_text
 from gametheory.cli.playing.reading import (
     MAX_LISTED,
     IllegalMoveError,
@@ -14,6 +14,7 @@ from gametheory.cli.playing.reading import (
     read_move,
 )
 from gametheory.errors import GameError, RuleError
+from gametheory.explain.rules_text import rules_text
 from gametheory.rules.game import Game, Position
 from gametheory.rules.kind import kind_of
 from gametheory.support.numerals import plain, shorten
@@ -102,7 +103,7 @@ class Match:
             click.echo("       and more, which you can type in words or as the position to leave")
 
     def _hint(self) -> None:
-        option = winning_move(self._game, self._position)
+        option = best_move(self._game, self._position)
         if option is None:
             click.echo("Hint: this is a P-position, so every move loses against best play.")
         else:

@@ -1,0 +1,103 @@
+"""The moves below a position as lists of successors, for methods that work on any graph."""
+
+from collections.abc import Collection, Iterable, Mapping
+from operator import mul, sub
+from typing import TYPE_CHECKING, Any
+
+from gametheory.errors import TooLargeError
+from gametheory.rules.domain import cycle_error, options_of, quote, require_option
+from gametheory.rules.game import Game, Position, normal_form
+from gametheory.rules.inequalities import evaluate
+from gametheory.rules.kind import kind_of
+from gametheory.rules.normal_form import Rules
+from gametheory.support.limits import MemoryWatch, position_limit
+from gametheory.support.progress import progress
+from gametheory.values.mex import mex
+
+if TYPE_CHECKING:
+    import networkx as nx
+
+Arcs = Mapping[Position, Collection[Position]]
+
+_MOVES_PER_POSITION = 10  # what the limit on positions allows, on average
+_WORK_BETWEEN_CHECKS = 100_000
+_TRIED_FOR_GROWTH = 20  # positions
+
+
+def reachable(game: Game, starts: Iterable[Position]) -> Arcs:
+    """Every position that play can reach, with its options. There may be cycles."""
+    found: dict[Position, list[Position]] = {start: [] for start in starts}
+    order, moves, checked = list(found), 0, 0
+    given, rules = kind_of(game).arcs is not None, normal_form(kind_of(game).base)
+    job = f"the graph from {quote(order[0])}"
+    watch, limit = MemoryWatch(job), position_limit()
+    with progress("graph") as advance:
+        for position in order:
+            if rules and len(order) < _TRIED_FOR_GROWTH:
+                _refuse_endless_growth(game, rules, position)
+            found[position] = options_of(game, position)
+            for option in found[position]:
+                if option not in found:
+                    require_option(game, position, option)
+                    found[option] = []
+                    order.append(option)
+            moves += 1 + len(found[position])
+            if not given and (len(order) > limit or moves > _MOVES_PER_POSITION * limit):
+                raise TooLargeError(
+                    f"{job} passes the limit of {limit:,} positions, or ten times as many moves; "
+                    "check that it is finite, or raise the limit with --max-positions "
+                    "(in Python, gametheory.limits)"
+                )
+            if moves > checked + _WORK_BETWEEN_CHECKS:
+                watch.check()
+                checked = moves
+            advance(1)
+    return found
+
+
+def predecessors(arcs: Arcs) -> dict[Position, list[Position]]:
+    before: dict[Position, list[Position]] = {position: [] for position in arcs}
+    for position, options in arcs.items():
+        for option in options:
+            before[option].append(position)
+    return before
+
+
+def value_below(
+    game: Game, graph: "nx.DiGraph[Any]", start: Position, values: dict[Position, int]
+) -> int:
+    """Add to `values` those of all that `start` reaches, with two looks at each arc."""
+    successors, value_of = graph.successors, values.__getitem__
+    at_the_end = int(kind_of(game).misere)
+    path = {} if start in values else {start: None}
+    stack = [(start, successors(start))] * len(path)
+    while stack:
+        vertex, untried = stack[-1]
+        for option in untried:
+            if option not in values:
+                if option in path:
+                    line = list(path)
+                    raise cycle_error(game, line[line.index(option) :])
+                path[option] = None
+                stack.append((option, successors(option)))
+                break
+        else:
+            stack.pop()
+            path.popitem()
+            seen = set(map(value_of, successors(vertex)))
+            values[vertex] = mex(seen) if seen else at_the_end
+    return values[start]
+
+
+def _refuse_endless_growth(game: Game, rules: Rules, position: tuple[int, ...]) -> None:
+    """A move that only adds, and leaves its own conditions no tighter, can be played for ever."""
+    for case in rules.cases:
+        if (point := next(case.loops.points(position), None)) is None:
+            continue
+        step = tuple(map(sub, (evaluate(row, point) for row in case.target), position))
+        steady = not any(sum(map(mul, row, step)) for row in case.take)
+        if steady and all(sum(map(mul, row, step)) >= 0 for row in case.constraints):
+            raise TooLargeError(
+                f"{game} has endlessly many positions, as it can add {quote(step)} to "
+                f"{quote(position)} again and again; bound the heaps, as in domain = x <= 100"
+            )
