@@ -8,7 +8,7 @@ from gametheory.errors import PositionError, RuleError
 from gametheory.rules.domain import accept_position
 from gametheory.rules.game import Game, GameLike, Position, require_game
 from gametheory.rules.kind import Kind, kind_of
-from gametheory.rules.play import Play
+from gametheory.rules.play import Misere
 from gametheory.rules.wording import ordinal
 
 
@@ -80,10 +80,9 @@ class Sum(Game):
 
 
 def add(games: Sequence[Game]) -> Game:
-    """The flat sum of the games. A way of play that they all share holds for the whole sum."""
-    first = games[0]
-    if isinstance(first, Play) and all(type(game) is type(first) for game in games):
-        return type(first)(add([kind_of(game).base for game in games]))
+    """The flat sum of the games, in misère play if they all are."""
+    if all(kind_of(game).misere for game in games):
+        return Misere(add([kind_of(game).base for game in games]))
     return Sum(*(part for game in games for part in _terms(game)))
 
 

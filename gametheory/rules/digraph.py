@@ -5,7 +5,7 @@ import re
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from itertools import islice
-from typing import Any, cast
+from typing import TYPE_CHECKING, Any, cast
 
 import networkx as nx
 
@@ -39,10 +39,12 @@ class DigraphGame(Game):
     """
 
     axes = 0
-    graph: "nx.DiGraph[Any]"
     _DERIVED = ("options", "exists", "parts", "heaps")
 
-    def __init__(self, graph: "nx.DiGraph[Any]") -> None:
+    if TYPE_CHECKING:
+        graph: nx.DiGraph[Any]
+
+    def __init__(self, graph: "nx.Graph[Any]") -> None:
         if not isinstance(graph, nx.Graph):
             raise RuleError(f"{shorten(repr(graph))} is not a NetworkX graph; give a DiGraph")
         if not graph.is_directed():

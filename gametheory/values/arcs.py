@@ -1,6 +1,7 @@
 """The moves below a position as lists of successors, for methods that work on any graph."""
 
 from collections.abc import Collection, Iterable, Mapping
+from itertools import filterfalse
 from operator import mul, sub
 from typing import TYPE_CHECKING, Any
 
@@ -67,25 +68,25 @@ def value_below(
     game: Game, graph: "nx.DiGraph[Any]", start: Position, values: dict[Position, int]
 ) -> int:
     """Add to `values` those of all that `start` reaches, with two looks at each arc."""
-    successors, value_of = graph.successors, values.__getitem__
+    successors, value_of, known = graph.successors, values.__getitem__, values.__contains__
     at_the_end = int(kind_of(game).misere)
-    path = {} if start in values else {start: None}
-    stack = [(start, successors(start))] * len(path)
+    path: dict[Position, None] = {}
+    stack = [start]  # bare vertices: a deep stack of iterators would keep the collector busy
     while stack:
-        vertex, untried = stack[-1]
-        for option in untried:
-            if option not in values:
+        vertex = stack[-1]
+        if vertex in values:
+            stack.pop()
+        elif vertex in path:
+            seen = set(map(value_of, successors(stack.pop())))
+            values[vertex] = mex(seen) if seen else at_the_end
+            path.popitem()
+        else:
+            path[vertex] = None
+            for option in filterfalse(known, successors(vertex)):
                 if option in path:
                     line = list(path)
                     raise cycle_error(game, line[line.index(option) :])
-                path[option] = None
-                stack.append((option, successors(option)))
-                break
-        else:
-            stack.pop()
-            path.popitem()
-            seen = set(map(value_of, successors(vertex)))
-            values[vertex] = mex(seen) if seen else at_the_end
+                stack.append(option)
     return values[start]
 
 

@@ -13,7 +13,7 @@ from gametheory.analysis.opponent import engine_move, is_legal, is_over, random_
 from gametheory.cli.playing.reading import read_move
 from gametheory.rules.combine import add
 from gametheory.rules.domain import accept_position
-from gametheory.rules.registry import game_names
+from support.bundled import BUNDLED
 from support.random_rules import spellings
 
 
@@ -87,10 +87,11 @@ def test_a_random_start_is_found_far_out():
     assert sum(random_start(load_game("terminal-wythoff:45"), Random(0), mover_wins=True)) > 45
 
 
-@pytest.mark.parametrize("name", game_names())
+@pytest.mark.parametrize("name", BUNDLED)
 def test_every_game_can_be_played_to_its_end(play, name):
-    spec = {"octal": "octal:0.07", "subtraction": "subtraction:1,3,4"}.get(name, name)
-    assert play(f"{spec} --seed 1", *["#1"] * 99).endswith(("You win.\n", "The engine wins.\n"))
+    assert play([BUNDLED[name], "--seed", "1"], *["#1"] * 99).endswith(
+        ("You win.\n", "The engine wins.\n")
+    )
 
 
 @pytest.mark.parametrize(
@@ -229,7 +230,7 @@ def test_heaps_of_any_size(play):
         ("wythoff 3 4 +", "each part"),
         ("wythoff 3 4 + nim", "position is missing"),
         ("wythoff --secnd", "--second"),
-        ("maharaja 10^9 10^9", "limit"),
+        ("maharaja 10^9 10^9", "needs a table of"),
         ("terminal-wythoff:10^6", "give a position"),
     ],
 )

@@ -5,17 +5,14 @@ from itertools import count
 import pytest
 
 from gametheory import Game, limits, load_game
-from gametheory.rules.registry import game_names
 from gametheory.testing import check_game
-
-ARGUMENTS = {"octal": ":0.137", "subtraction": ":1,3,4", "hexadecimal": ":0.3F", "all-but": ":2,3"}
+from support.bundled import BUNDLED
 
 
 @pytest.mark.parametrize("play", ["", "misere:"])
-@pytest.mark.parametrize("name", game_names())
-def test_bundled_game(name, play, tmp_path):
-    (arcs := tmp_path / "arcs.txt").write_text("a b\nb c\na c\n")
-    assert check_game(play + name + (ARGUMENTS | {"digraph": f":{arcs}"}).get(name, "")) is None
+@pytest.mark.parametrize("name", BUNDLED)
+def test_bundled_game(name, play):
+    assert check_game(play + BUNDLED[name]) is None
 
 
 def test_a_sum():

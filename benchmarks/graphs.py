@@ -1,0 +1,41 @@
+"""Digraph games against NetworkX's topological sort: `python -m benchmarks.graphs`."""
+
+from collections import deque
+from random import Random
+
+import networkx as nx
+
+from benchmarks.timing import seconds, show
+from gametheory import Loopy, solve
+
+
+def measure(arcs: int, degree: int) -> tuple[float, float, float]:
+    """The times of the sort, of `solve` and of `solve` in loopy play, on one random DAG."""
+    random, graph = Random(1), nx.path_graph(arcs // degree, nx.DiGraph).reverse()
+    top = len(graph) - 1  # the path makes it reach every vertex
+    for vertex in range(degree, len(graph)):
+        lower = random.sample(range(vertex - 1), degree - 1)
+        graph.add_edges_from((vertex, option) for option in lower)
+    repeats = 3
+    return (
+        seconds(lambda: deque(nx.topological_sort(graph), 0), repeats),
+        seconds(lambda: solve(graph, top), repeats),
+        seconds(lambda: solve(Loopy(graph), top)),
+    )
+
+
+def main() -> None:
+    for degree in (2, 10):
+        (small_sort, small, _), (sort, large, loopy) = (
+            measure(10**5, degree),
+            measure(10**6, degree),
+        )
+        label = f"10^6 arcs, {degree} from each vertex"
+        show(label, f"{large:.2f} s, {large / sort:.2f}× the sort", "≤ 5×", met=large <= 5 * sort)
+        growth = f"{large / small:.1f}× (the sort: {sort / small_sort:.1f}×)"
+        show("  against a tenth the size", growth, "≤ 12×", met=large <= 12 * small)
+        show("  in loopy play", f"{loopy / sort:.1f}× the sort")
+
+
+if __name__ == "__main__":
+    main()
