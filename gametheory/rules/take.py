@@ -1,8 +1,9 @@
 """`Take`: one rule of a take-and-break game."""
 
 import operator
+from bisect import bisect_left
 from collections.abc import Callable, Collection, Iterator, Sequence
-from itertools import filterfalse, islice, takewhile
+from itertools import islice, takewhile
 from typing import Any, SupportsIndex
 
 from gametheory.errors import RuleError
@@ -79,19 +80,25 @@ class Take:
     def amounts(self, most: int) -> Iterator[int]:
         """The allowed amounts up to `most`, in order and lazily. A function is asked afresh."""
         if self.largest is not None:
-            yield from takewhile(lambda amount: amount <= most, self._listed)
-        elif self._allows is None:
-            barred = self._listed if isinstance(self._listed, range) else set(self._listed)
-            yield from filterfalse(barred.__contains__, range(1, most + 1))
-        else:
-            for amount in range(1, most + 1):
-                if (answer := self._allows(amount)) not in (True, False):
-                    raise RuleError(
-                        f"the function in a Take gives {shorten(repr(answer))} for {amount}; "
-                        "return True if that amount may be taken, and False if not"
-                    )
-                if answer:
-                    yield amount
+            return takewhile(lambda amount: amount <= most, self._listed)
+        every = range(1, most + 1)
+        return iter(every) if self.any_from == 1 else filter(self.allows, every)
+
+    def allows(self, amount: int) -> bool:
+        """Whether that many may be taken."""
+        if self._allows is None:
+            listed = self._listed
+            if not isinstance(listed, range):
+                listed = listed[(at := bisect_left(listed, amount)) : at + 1]
+            return (
+                amount in listed if self.any_from is None else amount > 0 and amount not in listed
+            )
+        if (answer := amount > 0 and self._allows(amount)) not in (True, False):
+            raise RuleError(
+                f"the function in a Take gives {shorten(repr(answer))} for {amount}; "
+                "return True if that amount may be taken, and False if not"
+            )
+        return bool(answer)
 
     def pieces(self, heap: int) -> Iterator[Pieces]:
         """Each way to play on `heap`, as the heaps that are left, smallest first."""

@@ -19,6 +19,9 @@ class LaskersNim(HeapGame):
     moves = (Take(), Take(0, leave=2))
 
     def closed_form(self, position: tuple[int, ...]) -> int:
+        """A heap of n has value n + 1 if n leaves 3 on division by 4, n − 1 if n is a positive
+        multiple of 4, and otherwise n. The values of the heaps XOR.
+        """
         return reduce(xor, map(_swap, position), 0)
 
     def options_with_value(

@@ -31,6 +31,28 @@ class Subtraction(HeapGame):
         return f"Subtraction game {{{', '.join(map(str, self.amounts))}}}"
 
 
+@dataclass(frozen=True)
+class AllBut(HeapGame):
+    """Take from one heap any number of tokens that is not in a given set.
+
+    The values grow for ever, and in the end they rise by a constant, the saltus, in each period.
+    """
+
+    amounts: tuple[int, ...] = ()
+
+    def __post_init__(self) -> None:
+        if not self.amounts or min(self.amounts) < 1:
+            raise GameError("list the barred amounts, each from 1 up, as in all-but:2,3")
+        object.__setattr__(self, "amounts", tuple(sorted(set(self.amounts))))
+
+    @property
+    def moves(self) -> list[Take]:
+        return [Take(all_but=self.amounts)]
+
+    def __str__(self) -> str:
+        return f"Subtraction of all but {{{', '.join(map(str, self.amounts))}}}"
+
+
 class SubtractASquare(HeapGame):
     """Take a square number of tokens from one heap: 1, 4, 9, 16, …
 

@@ -72,6 +72,7 @@ def test_a_huge_position_with_few_winning_moves_lists_them_all():
 
 def test_splits_into_three_that_cannot_all_be_tried_are_marked(monkeypatch):
     monkeypatch.setattr(by_heaps, "_MAX_TRIED", 50)
+    monkeypatch.setattr(by_heaps, "comb", lambda *_: HUGE)  # as if the period were long
     answer = solve(game_of(Take(1), Take(1, leave=3)), HUGE + 1, max_moves=1000)
     assert (answer.grundy, answer.winning_moves[0]) == (1, (HUGE,))
     assert not answer.winning_moves_complete

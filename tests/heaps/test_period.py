@@ -21,8 +21,9 @@ from gametheory import (
     period,
     solve,
 )
-from gametheory.analysis.period import _least_shift
-from gametheory.proof.kernel.period import Reach, proves, reach_of
+from gametheory.analysis.periods.of_heaps import reach_of
+from gametheory.analysis.periods.shifts import least_shift
+from gametheory.proof.kernel.period import Reach, proves
 from gametheory.symbols import k, x
 from gametheory.values.heaps.sequence import heap_values
 from gametheory.values.search import Search
@@ -176,7 +177,7 @@ def test_a_pattern_that_the_rules_may_break_is_unknown(game):
 
 
 def test_a_match_that_straddles_two_values_is_no_shift():
-    assert _least_shift(np.array([1, 256, 0, 1], np.uint32), 1) == 3
+    assert least_shift(np.array([1, 256, 0, 1], np.uint32), 1) == 3
 
 
 def test_the_command(cli):
@@ -191,7 +192,7 @@ def test_the_command(cli):
 
 @pytest.mark.parametrize("up_to", [100.0, 1e6, "5", -1])
 def test_the_last_heap_is_a_whole_number(up_to):
-    with pytest.raises(GameError, match="cannot look up to"):
+    with pytest.raises(GameError, match="up_to cannot be"):
         period(load_game("kayles"), up_to=up_to)
 
 

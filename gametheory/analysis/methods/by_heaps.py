@@ -3,18 +3,22 @@
 from collections.abc import Iterator
 from functools import reduce
 from itertools import count
+from math import comb
 from operator import xor
 
 import numpy as np
 
 from gametheory.analysis.methods.evaluation import Evaluation, UnlistedOptionsError
 from gametheory.analysis.period import Periodicity, period
+from gametheory.analysis.periods.moves import moves_with_value
+from gametheory.analysis.periods.of_heaps import may_have_saltus, reach_of
 from gametheory.errors import TooLargeError
-from gametheory.proof.kernel.period import reach_of
+from gametheory.proof.kernel.saltus import Claim
 from gametheory.rules.game import Game, Position, normal_form
 from gametheory.rules.heap_game import HeapGame, Heaps, after_move, pieces_of, takes_of
 from gametheory.rules.kind import kind_of
 from gametheory.rules.take import Pieces, Take, partitions
+from gametheory.support.basis import Basis
 from gametheory.support.limits import position_limit
 from gametheory.values.heaps.sequence import has_heap_values, heap_values
 
@@ -30,12 +34,7 @@ def evaluate(game: Game, position: Position) -> Evaluation | None:
         return None
     known = _Known(_values_reaching(game, max(position)))
     if kind_of(game).misere:  # one heap at most is left, and an empty one has value 1
-        grundy = known.value(max(position))
-        return Evaluation(
-            known.method,
-            grundy,
-            lambda value: (o for o in game.options(position) if known.value(max(o)) == value),
-        )
+        position = (max(position),)
     grundy = known.total(position)
 
     def options_with_value(value: int) -> Iterator[Heaps]:
@@ -52,7 +51,7 @@ def evaluate(game: Game, position: Position) -> Evaluation | None:
         if not complete:
             raise UnlistedOptionsError
 
-    return Evaluation(known.method, grundy, options_with_value)
+    return Evaluation(known.method, grundy, options_with_value, known.basis)
 
 
 def _evaluate_vector(game: Game, position: Position) -> Evaluation | None:
@@ -65,17 +64,18 @@ def _evaluate_vector(game: Game, position: Position) -> Evaluation | None:
         known.method,
         known.value(*position),
         lambda value: (o for o in game.options(position) if known.value(*o) == value),
+        known.basis,
     )
 
 
 def _values_reaching(game: Game, heap: int) -> Periodicity:
     """A proved period, or else the values up to this heap."""
-    provable, within_limit = reach_of(game) is not None, heap < position_limit()
+    provable, within_limit = reach_of(game) or may_have_saltus(game), heap < position_limit()
     if within_limit and not provable:
-        return Periodicity(game, "unknown", None, None, "", heap_values(game, heap + 1))
+        return Periodicity(game, "", heap_values(game, heap + 1), heap)
     if within_limit:
-        return period(game, up_to=heap)
-    found = period(game) if provable else None
+        return period(game, up_to=heap, saltus=True)
+    found = period(game, saltus=True) if provable else None
     if found and found.status == "proved":
         return found
     why = f"none showed up to heap {found.checked_up_to:,}" if found else "no theorem gives one"
@@ -89,23 +89,25 @@ class _Known:
     """The value of each heap that a table holds, and with a period of every heap."""
 
     def __init__(self, found: Periodicity) -> None:
-        self._values = found.values
-        self._start, self._period = max(1, found.preperiod or 0), found.period or 0
-        self.method = "values of single heaps"
+        self._values, self.method = found.values, "values of single heaps"
+        self._claim = Claim(found.preperiod or 0, found.period or 0, found.saltus or 0)
+        self.basis: Basis = found.rests_on
         if found.period:
-            self.method = f"proved period {found.period} from heap {found.preperiod}"
+            saltus = f" with saltus {found.saltus}" if found.saltus else ""
+            self.method = f"proved period {found.period}{saltus} from heap {found.preperiod}"
 
     def value(self, heap: int) -> int:
-        if heap >= len(self._values):
-            heap = self._start + (heap - self._start) % self._period
-        return int(self._values[heap])
+        if heap < len(self._values):
+            return int(self._values[heap])
+        periods, offset = divmod(heap - self._claim.start, self._claim.period)
+        return int(self._values[self._claim.start + offset]) + periods * self._claim.saltus
 
     def total(self, heaps: Heaps) -> int:
-        return reduce(xor, map(self.value, heaps), 0)
+        return reduce(xor, map(self.value, heaps or (0,)))
 
     def moves(self, game: HeapGame, heap: int, value: int) -> Iterator[Pieces]:
         """What the moves on one heap leave, where that has the given value."""
-        if value >= 2 << int(self._values.max()).bit_length():
+        if not self._claim.saltus and value >= 2 << int(self._values.max()).bit_length():
             return
         if (takes := takes_of(game)) is None:
             yield from (p for p in pieces_of(game, heap) if self.total(p) == value)
@@ -116,6 +118,21 @@ class _Known:
                     yield from self._moves_of(take, count_left, heap, value)
 
     def _moves_of(self, take: Take, count_left: int, heap: int, value: int) -> Iterator[Pieces]:
+        claim = self._claim
+        if count_left == 0:  # in misère play, nothing has value 1
+            yield from [()] * (take.allows(heap) and self.total(()) == value)
+            return
+        if heap >= len(self._values) and count_left == 1 and take.largest is None:
+            yield from ((rest,) for rest in self._heaps_of(value) if take.allows(heap - rest))
+            return
+        regular = take.largest is not None and not claim.saltus  # then `_splits` serves
+        if heap >= len(self._values) and count_left > 1 + regular:
+            if comb(claim.start + claim.period + count_left, count_left) < 2 * position_limit():
+                first = self._values[: claim.start + claim.period].tolist()
+                yield from moves_with_value(take, count_left, claim, first, heap, value)
+                return
+            if not regular:
+                raise UnlistedOptionsError
         for amount in take.amounts(heap):
             rest = heap - amount
             if count_left == 2:
@@ -128,9 +145,18 @@ class _Known:
                 if self.total(pieces) == value:
                     yield pieces
 
+    def _heaps_of(self, value: int) -> Iterator[int]:
+        """The nonempty heaps of that value, where there is a saltus."""
+        start, (_, period, saltus) = self._claim.start, self._claim
+        first = self._values[1 : start + period]
+        for heap in (np.flatnonzero(first % saltus == value % saltus) + 1).tolist():
+            periods = (value - self.value(heap)) // saltus
+            if periods == 0 or (periods > 0 and heap >= start):
+                yield heap + periods * period
+
     def _splits(self, rest: int, most: int, value: int) -> Iterator[int]:
         """The smaller pieces, up to `most`, of the splits of `rest` that have the value."""
-        values, start, step = self._values, self._start, self._period
+        values, start, step = self._values, self._claim.start, self._claim.period
         if rest < len(values):
             firsts = np.arange(1, most + 1)
             yield from firsts[values[firsts] ^ values[rest - firsts] == value].tolist()

@@ -17,6 +17,7 @@ Where two pieces must differ, the move to (a, a + p) would become the illegal (a
 range is longer by p, then a ≥ n₀ + p, so (a − p, a + p) serves in its place: both have value 0.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -24,10 +25,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gametheory.rules.cases import Case
-from gametheory.rules.game import Game, normal_form
-from gametheory.rules.heap_game import takes_of
 from gametheory.rules.inequalities import Loops, subtract, unit
-from gametheory.rules.kind import kind_of
+from gametheory.rules.normal_form import Rules
+from gametheory.rules.take import Take
 
 
 @dataclass(frozen=True)
@@ -53,23 +53,25 @@ def proves(reach: Reach, values: NDArray[Any], preperiod: int, period: int) -> b
     return np.array_equal(values[preperiod : needed - period], values[preperiod + period : needed])
 
 
-def reach_of(game: Game) -> Reach | None:
-    """The game's reach, or None if the theorem does not apply to it."""
-    if (rules := normal_form(game)) is not None:
-        reaches = [_case_reach(case) for case in rules.cases if rules.heaps == 1]
-        known = [reach for reach in reaches if reach is not None]
-        if rules.heaps != 1 or not rules.only_takes or len(known) < len(reaches):
-            return None
-        taken = max((reach.taken for reach in known), default=1)
-        return Reach(taken, settled=max((reach.settled for reach in known), default=0))
-    takes = takes_of(kind_of(game).base)
-    if takes is None or any(take.largest is None for take in takes):
-        return None
+def reach_of_takes(takes: Sequence[Take], misere: bool) -> Reach | None:
+    """The reach of a take-and-break game, or None if the theorem does not cover it."""
     pieces = max([1, *(take.leave[-1] for take in takes)])
     unequal = any(take.unequal for take in takes)
-    if (unequal and pieces > 2) or (kind_of(game).misere and pieces > 1):
+    endless = any(take.largest is None for take in takes)
+    if endless or (unequal and pieces > 2) or (misere and pieces > 1):
         return None
     return Reach(max((take.largest or 0 for take in takes), default=1), pieces, unequal)
+
+
+def reach_of_rules(rules: Rules) -> Reach | None:
+    """The reach of a vector game, or None if the theorem does not cover it."""
+    if rules.heaps != 1 or not rules.only_takes or rules.domain is not None:
+        return None
+    known = [reach for case in rules.cases if (reach := _case_reach(case))]
+    if len(known) < len(rules.cases):
+        return None
+    taken = max((reach.taken for reach in known), default=1)
+    return Reach(taken, settled=max((reach.settled for reach in known), default=0))
 
 
 def _case_reach(case: Case) -> Reach | None:

@@ -1,0 +1,124 @@
+"""Values where one of two heaps is small, from a sweep along its rows and their period."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from gametheory.analysis.methods.evaluation import Evaluation
+from gametheory.analysis.periods.of_heaps import WORK_PER_POSITION
+from gametheory.analysis.periods.of_rows import Repeat, find_repeat
+from gametheory.analysis.periods.sweep import Block, Sweep, likely_columns, likely_work
+from gametheory.proof.kernel.rows import Link, Window, strip_of
+from gametheory.rules.game import Game, normal_form
+from gametheory.support.limits import position_limit
+
+Heaps = tuple[int, ...]
+
+_LEAST_COLUMNS_PER_ROW = 8
+_LEAST_WORK_PER_CELL = 6
+
+
+def evaluate(game: Game, position: Heaps, *, quick: bool = True) -> Evaluation | None:
+    """None if the strip theorem does not apply, or the rows would take over a few seconds.
+
+    With `quick` it tries only what is likely to work. Without, as a last resort, it tries
+    briefly what is not.
+    """
+    rules, effort = normal_form(game), position_limit() * WORK_PER_POSITION
+    x, y = sorted((0, *position))[-2:]
+    least_columns = min(y, _LEAST_COLUMNS_PER_ROW * (x + 1))
+    if rules is None or x * (x // 20 + 2) * least_columns * _LEAST_WORK_PER_CELL > effort // 4:
+        return None
+    transposed = position[0] > position[-1]
+    if (strip := strip_of(rules, x, transposed=transposed)) is None:
+        return None
+    columns = min(y + 1, likely_columns(strip))
+    if quick != (likely_work(strip, columns) <= effort):
+        return None
+    effort //= 1 if quick else 4
+    if likely_work(strip, min(columns, strip.settled + least_columns)) > effort:
+        return None
+    sweep = Sweep(strip, columns)
+    near = max((_reach(link, x) for link in strip.links[x]), default=0)
+    found = find_repeat(sweep, first := max(0, y - near), effort)
+    if isinstance(found, Window) and found.column < first:
+        return None
+    rows = _Rows(sweep, found, first, (x, y))
+
+    def options_with_value(value: int) -> Iterator[Heaps]:
+        seen = set()
+        for link in strip.links[x]:
+            for option in rows.along(link, value) if link.first <= y < link.stop else ():
+                if option not in seen:
+                    seen.add(option)
+                    yield (option[::-1] if transposed else option)[-len(position) :]
+
+    if isinstance(found, Window):
+        return Evaluation("sweep along the rows", rows.value(x, y), options_with_value)
+    name = f"rows 0 to {x}" if x else "row 0" if len(position) == 2 else "the values"
+    method = f"proved period {found.period} of {name}, with saltus {found.saltus}"
+    return Evaluation(method, rows.value(x, y), options_with_value, "theorem")
+
+
+def _reach(link: Link, x: int) -> int:
+    """How many columns back a link of row x goes, unless its trail stays in one row."""
+    dx, dy = link.step
+    return link.dy + (x - link.dx) // dx * dy if dx else 0
+
+
+class _Rows:
+    """The options of one position. It holds the columns from `first` up to the position's."""
+
+    def __init__(self, sweep: Sweep, found: Repeat | Window, first: int, position: Heaps) -> None:
+        self._sweep, self._found, self._first = sweep, found, first
+        self._x, self._y = position
+        self._lift, window = 0, found
+        if isinstance(window, Repeat):
+            periods, offset = divmod(first - window.window.column, window.period)
+            self._lift = periods * window.saltus
+            window = sweep.advance(window.window, window.window.column + offset)
+        blocks = sweep.blocks(window, window.column + self._y + 1 - first)
+        self._near = np.concatenate([block for _, block in blocks])
+
+    def value(self, x: int, y: int) -> int:
+        return int(self._near[y - self._first, x]) + self._lift
+
+    def along(self, link: Link, value: int) -> Iterator[Heaps]:
+        """The positions of that value on the link's trail."""
+        (dx, dy), x, y = link.step, self._x - link.dx, self._y - link.dy
+        if dx == 0:
+            yield from ((x, column) for column in self._columns(x, y, dy, value))
+        while dx and x >= 0 and y >= 0:
+            if self.value(x, y) == value:
+                yield x, y
+            x, y = x - dx, y - dy
+
+    def _columns(self, x: int, last: int, step: int, value: int) -> Iterator[int]:
+        """Those of `last`, `last` − `step`, … at which row x has the value."""
+        sweep, found = self._sweep, self._found
+        kept = found.window if isinstance(found, Repeat) else found
+        top = kept.base + max(trail.bit_length() for column in kept.trails for trail in column)
+        start, stop = sweep.start if value < top else kept, last + 1
+        if isinstance(found, Repeat):
+            stop = min(stop, kept.column)
+        for first, values in self._row(x, start, stop, value):
+            columns = (first + at for at in np.flatnonzero(values == value).tolist())
+            yield from (column for column in columns if (last - column) % step == 0)
+        if not isinstance(found, Repeat) or value < kept.base:
+            return
+        period, saltus = found.period, found.saltus
+        for first, values in self._row(x, kept, kept.column + period, value):
+            fits = values % saltus == value % saltus if saltus else values == value
+            for at in np.flatnonzero(fits).tolist():
+                # With a saltus, one period has the value. Without, they all have.
+                for periods in [(value - int(values[at])) // saltus] if saltus else range(step):
+                    column = first + at + periods * period
+                    if periods >= 0 and (last - column) % step == 0:
+                        yield from range(column, last + 1, period * step)[: 1 if saltus else None]
+
+    def _row(self, x: int, window: Window, stop: int, value: int) -> Iterator[tuple[int, Block]]:
+        """Row x in blocks, each after its first column, for as long as it may hold the value."""
+        while window.column < stop and window.base <= value:
+            for later, block in self._sweep.blocks(window, min(stop, 2 * window.column + 256)):
+                yield window.column, block[:, x]
+                window = later

@@ -1,0 +1,135 @@
+"""The period of a sequence of values that is held whole."""
+
+from collections.abc import Callable
+from math import inf
+
+import numpy as np
+
+from gametheory.analysis.periods.result import Periodicity
+from gametheory.analysis.periods.shifts import repeating
+from gametheory.proof.kernel.period import Reach, proves, reach_of_rules, reach_of_takes
+from gametheory.proof.kernel.rows import strip_of
+from gametheory.proof.kernel.saltus import Claim, covers, heaps_needed, never_splits, proves_saltus
+from gametheory.rules.game import Game, normal_form
+from gametheory.rules.heap_game import takes_of
+from gametheory.rules.kind import kind_of
+from gametheory.support.limits import position_limit
+from gametheory.support.progress import progress
+from gametheory.values.heaps.sequence import HeapSequence, Values, has_heap_values
+
+WORK_PER_POSITION = 2_000  # turns the limit on positions into a few seconds of work
+
+_FIRST_COUNT = 64
+_HEAPS_WITHOUT_THEOREM = 10_000
+_COLUMNS_WITHOUT_THEOREM = 256
+
+
+def reach_of(game: Game) -> Reach | None:
+    """The game's reach, if the theorem on ordinary periods covers it."""
+    if (rules := normal_form(game)) is not None:
+        return reach_of_rules(rules)
+    takes = takes_of(kind_of(game).base)
+    return None if takes is None else reach_of_takes(takes, kind_of(game).misere)
+
+
+def may_have_saltus(game: Game) -> bool:
+    """Whether this is a game of `Take`s whose saltus could be proved."""
+    takes = takes_of(kind_of(game).base)
+    return takes is not None and covers(takes, kind_of(game).misere)
+
+
+def period_of_heaps(game: Game, up_to: int | None, saltus: bool, row: int | None) -> Periodicity:
+    """Computes more and more values until a theorem applies. None here applies to a `row`."""
+    effort = position_limit() * WORK_PER_POSITION if up_to is None else inf
+    sequence = HeapSequence(game, effort) if has_heap_values(game) else _TableSequence(game, row)
+    prover = _Prover(game, saltus)
+    last = position_limit() if up_to is None else up_to + 1
+    if up_to is None and not prover.applies:
+        last = min(last, _HEAPS_WITHOUT_THEOREM if row is None else _COLUMNS_WITHOUT_THEOREM)
+    count = min(last, _FIRST_COUNT)
+    bar = progress("period", up_to and last, "heaps", growth=sequence.growth, at_most=True)
+    with bar as advance:
+        while True:
+            sequence.extend(count, advance)
+            values = sequence.values
+            if (found := prover.attempt(values)) or count == last or sequence.work > effort:
+                break
+            count = min(last, count + count // 4)
+    claim, reason = found or ((None, None, None), prover.obstacle(values))
+    has_largest = row is None and not claim[2]
+    largest = (int(values.max()), int(values.argmax())) if has_largest else (None, None)
+    return Periodicity(game, reason, values, len(values) - 1, *largest, *claim, row)
+
+
+class _Prover:
+    """Puts the likeliest period of some values to the theorems that cover the game."""
+
+    def __init__(self, game: Game, saltus: bool) -> None:
+        self._game, self._reach, self._asked = game, reach_of(game), saltus
+        self._saltus = saltus and may_have_saltus(game)
+        self._failed: set[Claim] = set()
+        self.applies = self._saltus or self._reach is not None
+
+    def attempt(self, values: Values) -> tuple[Claim, str] | None:
+        """A proved period and the reason for it."""
+        if reach := self._reach:
+            latest = (len(values) - reach.taken) // reach.pieces  # for preperiod + period
+            claim = repeating(values, len(values) - latest)
+            if claim and proves(reach, values, claim.preperiod, claim.period):
+                name = "the window argument" if reach.pieces == 1 else "the Guy–Smith theorem"
+                last = reach.heaps_needed(claim.preperiod, claim.period) - 1
+                return claim, f"The values repeat up to heap {last}, and so for ever by {name}."
+        claim = repeating(values, len(values) // 2, saltus=True) if self._saltus else None
+        if claim is None or claim in self._failed or (reach and not claim.saltus):
+            return None
+        kind = kind_of(self._game)
+        takes = takes_of(kind.base) or ()
+        proved = proves_saltus(takes, kind.misere, values, claim, position_limit())
+        if never_splits(takes):
+            reason = "The values repeat, and so for ever by the window argument."
+        else:
+            reason = "Automata confirm that this gives every heap the mex of its options."
+            if len(values) >= heaps_needed(takes, claim):
+                self._failed.add(claim)  # more values would not help the automata
+        return (claim, reason) if proved else None
+
+    def obstacle(self, values: Values) -> str:
+        claim = repeating(values, len(values) // 2, saltus=True)
+        obstacle = "No periodicity theorem covers these rules"
+        if claim in self._failed:
+            obstacle = "The likeliest period is false, or needs a larger --max-positions to check"
+        elif self.applies:
+            obstacle = "No period holds for long enough to be proved; --up-to looks further"
+        if len(values) < _FIRST_COUNT or claim is None:
+            return f"{obstacle}."
+        rise = f" with saltus {claim.saltus}" if claim.saltus else ""
+        seen = f"{obstacle}. The later half repeats at distance {claim.period}{rise}"
+        if not self._asked and (claim.saltus or not self.applies) and self._flag_helps():
+            return f"{seen}, which --saltus may prove."
+        return f"{seen}, which may not last."
+
+    def _flag_helps(self) -> bool:
+        rules = normal_form(self._game)
+        return (
+            bool(rules.heaps == 1 and strip_of(rules, 0)) if rules else may_have_saltus(self._game)
+        )
+
+
+class _TableSequence:
+    """The values of a game that is no `HeapGame`, read from its table."""
+
+    growth = 2
+
+    def __init__(self, game: Game, row: int | None) -> None:
+        self._game, self._row = game, row
+        self.values: Values = np.zeros(0, np.uint32)
+        self.work = 0
+
+    def extend(self, count: int, advance: Callable[[int], object]) -> None:
+        from gametheory.values.table import grundy_table
+
+        known, shape = len(self.values), (count,) if self._row is None else (self._row + 1, count)
+        table = np.ma.filled(grundy_table(self._game, shape), 0)
+        self.values = table.reshape(-1, count)[-1].astype(np.uint32)
+        self.work += table.size * WORK_PER_POSITION // 10
+        advance(count - known)
