@@ -58,15 +58,15 @@ def random_start(game: Game, random: Random, *, mover_wins: bool) -> Position:
     In a game with no such position, it is any small position that has a move.
     """
     for scale in _SCALES:
-        drawn = (accept_position(game, start)[1] for start in _draw_starts(game, random, scale))
-        playable = [start for start in dict.fromkeys(drawn) if not is_over(game, start)]
-        for start in playable:
-            if not mover_wins and (losing := best_move(game, start)) is not None:
+        drawn = [accept_position(game, start) for start in _draw_starts(game, random, scale)]
+        playable = {start: played for played, start in drawn if not is_over(played, start)}
+        for start, played in playable.items():
+            if not mover_wins and (losing := best_move(played, start)) is not None:
                 start = losing
-            if not is_over(game, start) and _is_a_puzzle(game, start, mover_wins):
+            if not is_over(played, start) and _is_a_puzzle(played, start, mover_wins):
                 return start
         if playable:
-            return playable[0]
+            return next(iter(playable))
     raise GameError(f"no small position of {game} has a move; give a position after the game")
 
 

@@ -28,11 +28,12 @@ def command(arguments: tuple[str, ...], second: bool, seed: int | None) -> None:
     from gametheory.analysis.opponent import best_move, random_start
     from gametheory.cli.playing.match import Match
     from gametheory.rules.combine import add
+    from gametheory.rules.domain import accept_position
 
     parts, random = read_parts(arguments), Random(seed)
     if not any(text for _, text in parts):
         game = parts[0][0] if len(parts) == 1 else add([game for game, _ in parts])
-        start = random_start(game, random, mover_wins=not second)
+        game, start = accept_position(game, random_start(game, random, mover_wins=not second))
     else:
         game, start = start_of(parts)
         best_move(game, start)  # refuses now a start that the engine could not answer

@@ -37,7 +37,7 @@ class Play(Game):
         return self._of(self.game.with_heaps(count))
 
     def __str__(self) -> str:
-        game = f"({self.game})" if kind_of(self).summands else self.game
+        game = f"({self.game})" if " + " in str(self.game) else self.game
         return f"{self._ADJECTIVE} {game}"
 
     def _accept_(self, position: object) -> tuple[Game, Position]:
