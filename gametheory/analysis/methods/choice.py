@@ -3,7 +3,7 @@
 Each method is imported when its turn comes, so that a small job loads little.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import partial
 from importlib import import_module
 from itertools import islice
@@ -68,27 +68,39 @@ def _evaluate_vector(
     if _has_few_moves(game, position, _MOVES_IN_A_MOMENT):
         return by_search.evaluate(game, position)
 
-    from gametheory.analysis.methods import by_proof, by_stored_values, by_table
-    from gametheory.proof.prove import known_theorem
+    from gametheory.analysis.methods import by_table
 
-    if found := by_table.evaluate(game, position, quick=True):
-        return found
-    found = None if theorem else by_stored_values.evaluate(game, position)
-    if found and (found.grundy is not None or not need_value):
-        return found
-    if theorem := theorem or known_theorem(game):
-        found = by_proof.evaluate(theorem, position)
+    outcome_known = False
+    for found in filter(None, _vector_attempts(game, position, theorem)):
         if found.grundy is not None or not need_value:
             return found
-    if found := by_table.evaluate(game, position):
-        return found
+        outcome_known = True
+    advice = "prove its positions with gametheory discover"
+    if outcome_known:
+        advice = "its proof does not cover this value: use smaller heaps"
+    raise by_table.refusal(game, position, advice)
+
+
+def _vector_attempts(
+    game: Game, position: Heaps, theorem: Theorem | None
+) -> Iterator[Evaluation | None]:
+    """First what gives the value quickly, then proofs, and last what may take long."""
+    from gametheory.analysis.methods import by_proof, by_rows, by_stored_values, by_table
+    from gametheory.proof.prove import known_theorem
+
+    yield by_table.evaluate(game, position, quick=True)
+    if theorem is None:
+        yield by_rows.evaluate(game, position)
+        yield by_stored_values.evaluate(game, position)
+    if proved := theorem or known_theorem(game):
+        yield by_proof.evaluate(proved, position)
+    if theorem is not None:
+        yield by_rows.evaluate(game, position)
+    yield by_table.evaluate(game, position)
+    yield by_rows.evaluate(game, position, quick=False)
     rules, patience = normal_form(game), _MOVES_IN_A_SECOND * position_limit() // DEFAULT_POSITIONS
     if (rules and not rules.only_takes) or _has_few_moves(game, position, patience):
-        return by_search.evaluate(game, position)
-    advice = "prove its positions with gametheory discover"
-    if theorem:
-        advice = f"its proof covers only the values up to {theorem.top}: use smaller heaps"
-    raise by_table.refusal(game, position, advice)
+        yield by_search.evaluate(game, position)
 
 
 def _has_few_moves(game: Game, position: Heaps, most: int) -> bool:
