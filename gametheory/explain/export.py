@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from gametheory.explain.publish import publish_table
-from gametheory.rules.game import Game
+from gametheory.rules.game import Game, Position
 from gametheory.support.files import replacing, write_text
 from gametheory.support.progress import progress
 from gametheory.values.table import Table
@@ -45,6 +45,14 @@ def save_table(game: Game, table: Table, path: Path) -> None:
         publish_table(game, table, path)
 
 
+def value_text(graph: "Graph", node: Position) -> str:
+    """A node's Grundy value, which in loopy play may be ∞(K)."""
+    from gametheory.values.loopy import Infinite
+
+    known = graph.nodes[node]
+    return str(known["grundy"] if "grundy" in known else Infinite(frozenset(known["escapes"])))
+
+
 def save_graph(game: Game, graph: "Graph", path: Path) -> None:
     """Write a picture, `.dot` or `.graphml`, as the path's ending says."""
     import networkx as nx
@@ -60,14 +68,18 @@ def save_graph(game: Game, graph: "Graph", path: Path) -> None:
     if path.suffix.lower() == ".graphml":
         named = nx.relabel_nodes(graph, numbers)
         nx.set_node_attributes(named, {numbers[node]: labels[node] for node in graph}, "label")
+        for _, known in named.nodes(data=True):
+            if "escapes" in known:  # GraphML has no lists
+                known["escapes"] = " ".join(map(str, known["escapes"]))
         with replacing(path) as scratch:
             nx.write_graphml(named, scratch, named_key_ids=True)
         return
     lines = ["digraph positions {", "  node [shape=box, style=rounded];"]
-    for node, value in nx.get_node_attributes(graph, "grundy").items():
+    for node, known in graph.nodes(data=True):
         label = re.sub(r'(["\\])', r"\\\1", labels[node]).replace("&", "&amp;")
-        fill = "" if value else ', style="rounded,filled", fillcolor=orange'
-        lines.append(f'  {numbers[node]} [label="{label}\\ng = {value}", grundy={value}{fill}];')
+        facts = "".join(f", {key}={known[key]}" for key in ("grundy", "outcome") if key in known)
+        facts += ', style="rounded,filled", fillcolor=orange' * (known.get("grundy") == 0)
+        lines.append(f'  {numbers[node]} [label="{label}\\ng = {value_text(graph, node)}"{facts}];')
     lines += [f"  {numbers[start]} -> {numbers[end]};" for start, end in graph.edges]
     write_text(path, "\n".join([*lines, "}", ""]))
 

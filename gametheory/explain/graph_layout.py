@@ -1,4 +1,4 @@
-"""Places a DAG in layers, routing each long edge through a gap in the layers between."""
+"""Places a graph in layers, routing each long edge through a gap in the layers between."""
 
 from dataclasses import dataclass
 from itertools import accumulate, pairwise
@@ -20,6 +20,7 @@ class _Bend:
 
     end: Position
     layer: int
+    rising: bool
 
 
 @dataclass(frozen=True)
@@ -31,18 +32,25 @@ class Layout:
 
 
 def lay_out(graph: Graph, box_width: float, bend_width: float) -> Layout:
-    """A position's layer is the length of its longest play."""
-    layers = [sorted(nodes, key=repr) for nodes in nx.topological_generations(graph.reverse())]
+    """A position's layer is the length of its longest play that closes no cycle.
+
+    A move that closes one has a rising route, and a move that stays in place has none.
+    """
+    rank = {node: number for number, node in enumerate(nx.dfs_postorder_nodes(graph))}
+    moves = [(start, end) for start, end in graph.edges if start != end]
+    upwards = Graph(
+        (min(move, key=rank.__getitem__), max(move, key=rank.__getitem__)) for move in moves
+    )
+    upwards.add_nodes_from(graph)
+    layers = [sorted(nodes, key=repr) for nodes in nx.topological_generations(upwards)]
     height = {node: level for level, layer in enumerate(layers) for node in layer}
-    chains = {
-        (start, end): [
-            start,
-            *(_Bend(end, level) for level in range(height[start] - 1, height[end], -1)),
-            end,
-        ]
-        for start, end in graph.edges
-    }
+    chains = {}
+    for start, end in moves:
+        step = 1 if height[start] < height[end] else -1
+        between = range(height[start] + step, height[end], step)
+        chains[start, end] = [start, *(_Bend(end, level, step > 0) for level in between), end]
     links = nx.Graph(link for chain in chains.values() for link in pairwise(chain))
+    links.add_nodes_from(graph)
     for node in links:
         if isinstance(node, _Bend):
             layers[node.layer].append(node)

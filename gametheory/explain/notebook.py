@@ -41,16 +41,13 @@ def game_html(game: Game) -> str:
 
 def graph_formats(game: Game, graph: "Graph") -> dict[str, str]:
     """A drawing of the graph, or its size and the reason for none."""
-    from networkx import is_directed_acyclic_graph
-
     from gametheory.explain.graph_drawing import MAX_DRAWN, draw_graph
 
     text = f"The graph of {game}: {len(graph):,} positions, {graph.number_of_edges():,} moves"
     if len(graph) > MAX_DRAWN:
         return {"text/plain": f"{text}. A drawing holds at most {MAX_DRAWN} positions."}
-    valued = graph and all("grundy" in graph.nodes[node] for node in graph)
-    if not (valued and is_directed_acyclic_graph(graph)):  # its owner has changed it
-        return {"text/plain": text}
+    if not (graph and all({"grundy", "escapes"} & graph.nodes[node].keys() for node in graph)):
+        return {"text/plain": text}  # its owner has changed it
     with io.StringIO() as drawing, warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing from font")
         draw_graph(game, graph).savefig(drawing, format="svg")

@@ -6,7 +6,7 @@ from itertools import chain, product
 from math import prod
 from pathlib import Path
 from textwrap import wrap
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from gametheory.errors import GameError, TooLargeError
 from gametheory.rules.cells import cells_with_total
@@ -111,7 +111,8 @@ def _grids(table: "Table") -> Iterator[str]:
     for *rest, low, left in product(
         *map(range, others), range(0, height, _ROWS), range(0, width, across)
     ):
-        block = table[(..., *rest)][left : left + across, low : low + _ROWS]
+        index: Any = (slice(left, left + across), slice(low, low + _ROWS), *rest)
+        block = table[index]
         rows = [[str(y), *map(_cell, row)] for y, row in enumerate(block.T.tolist(), low)][::-1]
         rows.append([f"${y_name}/{x_name}$", *map(str, range(left, left + len(block)))])
         plane = ", ".join(f"${name} = {size}$" for name, size in zip(names, rest, strict=True))

@@ -188,6 +188,19 @@ def test_graph_exports(cli, tmp_path):
     assert "(1, 2)" in (tmp_path / "g.svg").read_text()
 
 
+def test_a_graph_with_cycles(cli, tmp_path):
+    (arcs := tmp_path / "arcs.txt").write_text("a -> b\nb -> a\nb -> c\na -> d\nd -> d\n")
+    for name in ("g.graphml", "g.dot", "g.svg"):
+        run = cli("graph", [f"loopy:digraph:{arcs}"], "a --json --out", tmp_path / name)
+        assert (run.json["positions"], run.json["moves"]) == (4, 5)
+    nodes = nx.read_graphml(tmp_path / "g.graphml").nodes.values()
+    found = {node["label"]: (node["outcome"], node.get("escapes") or None) for node in nodes}
+    assert found == {"a": ("D", None), "b": ("N", "0"), "c": ("P", None), "d": ("D", None)}
+    assert r'"b\ng = ∞(0)", outcome=N' in (tmp_path / "g.dot").read_text(encoding="utf-8")
+    drawing = (tmp_path / "g.svg").read_text(encoding="utf-8")
+    assert (drawing.count("stroke-dasharray"), drawing.count("<!-- d ↺")) == (1, 1)
+
+
 def test_the_graph_of_a_sum(cli, tmp_path):
     assert cli("graph wythoff 1 2 + nim 2 --json --out", tmp_path / "g.dot").json["positions"] == 18
 
