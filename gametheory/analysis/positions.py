@@ -1,123 +1,221 @@
 """`positions`: the first P-positions, or the first positions of another value."""
 
-from itertools import islice
-from math import prod
-from typing import TYPE_CHECKING
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import chain, islice, takewhile
+from math import inf, log, prod
+from typing import TYPE_CHECKING, Any
 
 from gametheory.errors import GameError, TooLargeError
-from gametheory.rules.cells import by_total
 from gametheory.rules.domain import accept_shape, quote
 from gametheory.rules.game import Game, declares, normal_form
+from gametheory.rules.reading import holding_rules
 from gametheory.rules.symmetry import is_symmetric
+from gametheory.support.basis import Basis
 from gametheory.support.limits import require_memory
 from gametheory.support.numerals import whole_number
 
 if TYPE_CHECKING:
-    from gametheory.values.table import Table
+    from numpy.typing import NDArray
+
+    from gametheory.proof.theorem import Theorem
 
 Heaps = tuple[int, ...]
 
 _BYTES_PER_POSITION = 250
-_FIRST_SIDE = 8
-_SMALL_COUNT = 20  # comes from a table before a proof could be loaded
+_SMALL_COUNT = 20  # comes from a table before a proof or a kernel could be loaded
 _LONG_LIST, _FAR_START = 2000, 10**7  # a long list that starts near is quickest sieved
 _BARREN_CELLS = {True: 1 << 24, False: 1 << 14}  # with and without a compiled kernel
+_CELLS_BEFORE_PROVING = 256
+_WORK_ON_A_PROOF = 1_000_000
 
 
-def positions(game: Game, count: int, value: int = 0, start: int = 0) -> list[Heaps]:
+def positions(
+    game: Game,
+    count: int | None = None,
+    value: int = 0,
+    start: int = 0,
+    *,
+    below: int | None = None,
+    mirrors: bool | None = None,
+) -> list[Heaps]:
     """The first positions of a Grundy value, by their total and then lexicographically.
 
-    Where the moves treat all heaps alike, only positions in ascending order are listed and
-    counted. With a proved formula, `start` can be of any size.
+    With a proof, `start` can be of any size. The list is short only if there are no more.
 
     Args:
         game: Any game that has a table.
-        count: How many positions to return.
+        count: How many positions to return. With `below`, the default is all.
         value: Their Grundy value; 0 gives the P-positions.
         start: How many to skip first.
+        below: Only positions whose every heap is below this.
+        mirrors: Whether to list and count a position that is an earlier one with its heaps
+            reordered. By default they are left out where the moves treat all heaps alike.
 
     Examples:
         >>> from gametheory import load_game
         >>> positions(load_game("wythoff"), 4)
         [(0, 0), (1, 2), (3, 5), (4, 7)]
+        >>> positions(load_game("wythoff"), below=5, mirrors=True)
+        [(0, 0), (1, 2), (2, 1)]
     """
-    return find_positions(game, count, value, start)[0]
+    return find_positions(game, count, value, start, below=below, mirrors=mirrors).positions
 
 
-def find_positions(game: Game, count: int, value: int, start: int) -> tuple[list[Heaps], str]:
-    """The positions, and the method that found them."""
-    from gametheory.proof.prove import known_theorem
+@dataclass(frozen=True)
+class Listing:
+    """Positions, and how they were found."""
 
-    count, value, start = map(whole_number, (count, value, start), ("count", "value", "start"))
+    positions: list[Heaps]
+    method: str
+    mirrors_omitted: bool
+    rests_on: Basis = "computation"
+
+    def as_data(self) -> dict[str, Any]:
+        return dict(vars(self))
+
+
+@holding_rules()
+def find_positions(
+    game: Game,
+    count: int | None,
+    value: int = 0,
+    start: int = 0,
+    *,
+    below: int | None = None,
+    mirrors: bool | None = None,
+) -> Listing:
+    """What `positions` lists, with its method."""
+    if count is None and below is None:
+        raise GameError("give a count, such as 10, or a bound on the heaps, such as --below 100")
+    count = None if count is None else whole_number(count, "count")
+    below = None if below is None else whole_number(below, "below")
+    value, start = whole_number(value, "value"), whole_number(start, "start")
     game, shape = accept_shape(game, 1)
     if len(shape) > 1 and declares(game, "table_position"):
         raise GameError(f"{game} is not played on heaps; use table or solve")
-    size = _BYTES_PER_POSITION + len(shape) * start.bit_length()
-    require_memory(count * size, f"a list of {quote(count)} positions")
-    if count == 0:
-        return [], "none needed"
-    rules, ascending = normal_form(game), without_mirrors(game)
-
-    def from_proof() -> tuple[list[Heaps], str] | None:
-        theorem = known_theorem(game)
-        if theorem is None or not theorem.covers(value):
-            return None
-        found = theorem.positions(value, start, ascending_only=ascending)
-        return list(islice(found, count)), theorem.method
-
-    if rules and start + count > _SMALL_COUNT:
-        if (count <= _LONG_LIST or start > _FAR_START) and (proved := from_proof()):
-            return proved
-        from gametheory.values.level_sets import far_positions
-
-        rows = far_positions(rules, count, value, start, ascending_only=ascending)
-        if rows is not None:
-            return list(map(tuple, rows.tolist())), "sieve"
-    try:
-        return _from_tables(game, len(shape), value, start + count)[start:], "table"
-    except TooLargeError:
-        if proved := from_proof():
-            return proved
-        raise
+    if below is None and count is not None:
+        size = _BYTES_PER_POSITION + len(shape) * start.bit_length()
+        require_memory(count * size, f"a list of {quote(count)} positions")
+    omit = without_mirrors(game) if mirrors is None else not mirrors
+    if 0 in (count, below):
+        return Listing([], "none needed", omit)
+    return _Request(game, len(shape), count, value, start, below, omit).answer()
 
 
 def without_mirrors(game: Game) -> bool:
-    """Whether `positions` leaves out the reorderings of each position."""
+    """Whether `positions` leaves out the reorderings of each position unless told otherwise."""
     rules = normal_form(game)
     return rules is not None and rules.heaps > 1 and is_symmetric(rules)
 
 
-def _from_tables(game: Game, axes: int, value: int, count: int) -> list[Heaps]:
-    """Grow a table until it holds every position up to the total of the last one wanted."""
-    from gametheory.values.table import grundy_table
+@dataclass(frozen=True)
+class _Request:
+    game: Game
+    axes: int
+    count: int | None
+    value: int
+    start: int
+    below: int | None
+    omit: bool
 
-    require_memory(count * _BYTES_PER_POSITION, f"finding {quote(count)} positions by tables")
-    side = _FIRST_SIDE if axes <= 3 else 2
-    found: list[Heaps] = []
-    while len(found) < count:
-        table = grundy_table(game, side)
-        before, found = len(found), _settled(table, value, without_mirrors(game))
-        if len(found) == before and prod(table.shape) >= _BARREN_CELLS[bool(normal_form(game))]:
-            raise TooLargeError(
-                f"{game} has only {before} positions of value {quote(value)} with a total "
-                f"below {side}, and may have no more; ask for fewer"
+    def answer(self) -> Listing:
+        from gametheory.proof.prove import known_theorem
+
+        short = self.count is not None and (self.count <= _LONG_LIST or self.start > _FAR_START)
+        if short and self._stop > _SMALL_COUNT and (proved := self._from(known_theorem(self.game))):
+            return proved
+        try:
+            return self._computed()
+        except TooLargeError:
+            if proved := self._from(known_theorem(self.game)):
+                return proved
+            raise
+
+    @property
+    def _stop(self) -> float:
+        return inf if self.count is None else self.start + self.count
+
+    def _from(self, theorem: "Theorem | None") -> Listing | None:
+        if theorem is None or not theorem.covers(self.value) or self.count is None:
+            return None
+        plain = not self.omit or without_mirrors(self.game)
+        if not plain and not theorem.automaton(self.value).is_symmetric():
+            return None
+        require_memory(self.count * _BYTES_PER_POSITION, f"a list of {quote(self.count)} positions")
+        below = self.below or inf
+        listed = theorem.positions(self.value, self.start, ascending_only=self.omit)
+        first = list(islice(listed, 1))
+        if self.start and first and sum(first[0]) >= below:  # some were skipped that do not count
+            return None
+        near = takewhile(lambda cell: sum(cell) < self.axes * below, chain(first, listed))
+        found = list(islice((cell for cell in near if max(cell) < below), self.count))
+        return Listing(found, theorem.method, self.omit, "certificate")
+
+    def _computed(self) -> Listing:
+        """Grow a box until it holds every position up to the total of the last one wanted."""
+        from gametheory.values.level_sets import level_set
+
+        if self.below is None:
+            require_memory(
+                int(self._stop) * 12 * self.axes, f"finding {quote(self._stop)} positions"
             )
-        side += side if axes <= 2 else max(1, side // 2)
-    return found[:count]
+        rules, may_prove = normal_form(self.game), True
+        whole = self.below or inf  # a box this large holds all that is asked for
+        if rules is not None and None not in rules.bounds:
+            whole = min(whole, 1 + max(filter(None, rules.bounds), default=0))
+        before, last, hurry = 0, 1, self.count is None or self._stop <= _SMALL_COUNT
+        side = int(min(whole, whole if self.count is None else 8 if self.axes <= 3 else 2))
+        while True:
+            points, method = level_set(self.game, side, self.value, hurry)
+            points = self._in_order(points, inf if side == whole else side)
+            if side == whole or len(points) >= self._stop:
+                points = points[self.start : int(min(self._stop, len(points)))]
+                require_memory(len(points) * _BYTES_PER_POSITION, "the list of positions")
+                return Listing(list(map(tuple, points.tolist())), method, self.omit)
+            cells = prod(accept_shape(self.game, side)[1])
+            if len(points) == before:
+                if may_prove and rules is not None and cells >= _CELLS_BEFORE_PROVING:
+                    if proved := next(filter(None, map(self._from, self._theorems())), None):
+                        return proved
+                    may_prove = False
+                if self.below is None and cells >= _BARREN_CELLS[rules is not None]:
+                    raise TooLargeError(
+                        f"{self.game} has only {before} positions of value {quote(self.value)} "
+                        f"with a total below {side}, and may have no more; ask for fewer"
+                    )
+            growth = self._growth(before, len(points), side / last, sieved=method == "sieve")
+            before, last, side = len(points), side, int(min(whole, side * growth + 1))
 
+    def _growth(self, before: int, found: int, ratio: float, *, sieved: bool) -> float:
+        """The factor by which to widen the box, if the count goes on growing by the same power."""
+        most = 1.5 if self.axes > 2 else 8 if sieved and found > before else 2
+        if not 0 < before < found:
+            return most
+        power = min(max(1, log(found / before) / log(ratio)), self.axes)
+        return float(min(most, 1.03 * (self._stop / found) ** (1 / power)))
 
-def _settled(table: "Table", value: int, ascending_only: bool) -> list[Heaps]:
-    """The table's positions of the value that no position outside it could precede."""
-    import numpy as np
+    def _theorems(self) -> Iterator["Theorem | None"]:
+        """Where no new position has come, a proof may show that there are no more."""
+        from gametheory.proof.discover import MAX_VALUE, discover_by_work
+        from gametheory.proof.prove import known_theorem
 
-    found: list[Heaps] = []
-    side = len(table)
-    for first, section in enumerate(table if table.ndim > 1 else [table]):
-        cells = np.argwhere(np.ma.filled(section == value, False))
-        if table.ndim > 1:
-            cells = np.column_stack([np.full(len(cells), first), cells])
-        keep = cells.sum(axis=1) < side
-        if ascending_only:
-            keep &= (np.diff(cells, axis=1) >= 0).all(axis=1)
-        found += map(tuple, cells[keep].tolist())
-    return sorted(found, key=by_total)
+        yield known_theorem(self.game)
+        if self.value <= MAX_VALUE:
+            yield discover_by_work(self.game, _WORK_ON_A_PROOF, self.value).theorem
+
+    def _in_order(self, points: "NDArray[Any]", total: float) -> "NDArray[Any]":
+        """Of positions in lexicographic order, those to list that have less than this total."""
+        import numpy as np
+
+        totals = points.sum(axis=1)
+        kept = totals < total
+        if self.omit and without_mirrors(self.game):
+            for heap in range(1, self.axes):
+                kept &= points[:, heap - 1] <= points[:, heap]
+        elif self.omit:  # a bounded heap mirrors only one with the same bound
+            bounds = rules.bounds if (rules := normal_form(self.game)) else (None,) * self.axes
+            alike = [points[:, [own == bound for own in bounds]] for bound in set(bounds)]
+            names = np.hstack([np.sort(heaps, axis=1) for heaps in alike])
+            kept &= np.isin(np.arange(len(points)), np.unique(names, True, axis=0)[1])
+        return np.take(points[kept], np.argsort(totals[kept], kind="stable"), axis=0)

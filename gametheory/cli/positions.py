@@ -1,40 +1,75 @@
 """`gametheory positions`."""
 
+from pathlib import Path
+
 import click
 
 from gametheory.cli.shared import (
     TAKES_NUMBERS,
+    OutputFile,
     WholeNumber,
     json_option,
     limit_options,
     report,
     words,
 )
+from gametheory.errors import GameError
 
 
 @click.command("positions", context_settings=TAKES_NUMBERS)
 @click.argument("spec", metavar="GAME")
-@click.argument("count", type=WholeNumber(1))
+@click.argument("count", type=WholeNumber(1), required=False)
+@click.option(
+    "--below", type=WholeNumber(1), metavar="N", help="Only those with all heaps below N."
+)
 @click.option("--value", type=WholeNumber(), default=0, help="A Grundy value other than 0.")
 @click.option("--start", type=WholeNumber(), default=0, help="How many to skip first.")
+@click.option(
+    "--mirrors/--no-mirrors",
+    default=None,
+    help="List mirror images, or leave them out.  [default: out, if the moves treat heaps alike]",
+)
+@click.option(
+    "--out", type=OutputFile(".tex", ".txt"), help="Write .tex, or an OEIS b-file as .txt."
+)
+@click.option(
+    "--heap", type=WholeNumber(1), metavar="N", help="With --out, only heap N, from 1 up."
+)
 @json_option
 @limit_options
-def command(spec: str, count: int, value: int, start: int, as_json: bool) -> None:
+def command(
+    spec: str,
+    count: int | None,
+    below: int | None,
+    value: int,
+    start: int,
+    mirrors: bool | None,
+    out: Path | None,
+    heap: int | None,
+    as_json: bool,
+) -> None:
     """List the first P-positions, by their total.
-
-    Where the moves treat all heaps alike, mirror images are left out.
 
     \b
     Examples:
       gametheory positions wythoff 10
       gametheory positions wythoff 10 --value 1
-      gametheory positions wythoff 3 --start 10^30
+      gametheory positions wythoff --below 100 --mirrors
+      gametheory positions wythoff 3 --start "10^30"
     """
-    from gametheory.analysis.positions import find_positions, without_mirrors
+    from gametheory.analysis.positions import find_positions
     from gametheory.rules.notation import show
     from gametheory.rules.registry import load_game
 
+    if heap is not None and out is None:
+        raise GameError("--heap chooses what goes into a file; add --out FILE")
     game = load_game(words([spec]))
-    found, method = find_positions(game, count, value, start)
-    data = {"positions": found, "method": method, "mirrors_omitted": without_mirrors(game)}
-    report(as_json, data, "" if as_json else "\n".join(map(show, found)))
+    found = find_positions(game, count, value, start, below=below, mirrors=mirrors)
+    if out is not None:
+        from gametheory.explain.publish import publish_positions
+
+        publish_positions(game, found.positions, out, value=value, start=start, heap=heap)
+    text = f"Wrote {out}" if out else "" if as_json else "\n".join(map(show, found.positions))
+    report(as_json, found.as_data(), text)
+    if below is None and count is not None and len(found.positions) < count:
+        click.echo(f"It is proved that there are no more of value {value}.", err=True)

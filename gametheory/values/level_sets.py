@@ -1,177 +1,85 @@
-"""The positions of one Grundy value, far beyond any table, for two-heap games of rays.
+"""The positions of each Grundy value of a vector game, far beyond any table.
 
-Only the members are stored, never the cells between them. Where each row holds a few members
-and the lines fill up in order, as in most variants of Wythoff's game, a row costs a few steps.
+Only the members are stored, never the cells between them. `sieve` has the method.
 """
 
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from itertools import islice
-from math import lcm
-from typing import TypeAlias
+from math import prod
+from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
 from gametheory.errors import TooLargeError
-from gametheory.rules.inequalities import Row
+from gametheory.rules.domain import accept_shape, quote
+from gametheory.rules.game import Game, normal_form
 from gametheory.rules.normal_form import Rules
 from gametheory.support.limits import require_memory
-from gametheory.support.progress import progress
-from gametheory.values.level_sets_kernel import MAX_STEP, Lines, Plan, Rows, fill_rows
-from gametheory.values.rays.form import ray_form
+from gametheory.values.sieve.frame import Frame
 
 Points: TypeAlias = NDArray[np.int32]  # one position in each row
+Watch: TypeAlias = Callable[[int, int], object]
 
-_MAX_SIZE = 2**31 - 1
-_MAX_COEFFICIENT = 2**20
-_FAR_CONSTANT = 2**60  # decides a guard on its own, as any larger one does
-_MAX_VALUE = 100  # each value costs a pass over all the lower ones
-_BYTES_PER_ROW = 40
-_BYTES_PER_POINT = 48
+_MAX_VALUE = 100  # each value costs a pass of the sieve
+_MAX_SIDE = 2**31 - 1
+_MAX_CELLS = 2**62
+_BYTES_PER_ROW = 24
+
+
+def level_set(game: Game, size: int, value: int, hurry: bool = False) -> tuple[NDArray[Any], str]:
+    """The positions of a value with every heap below `size`, and the method that found them.
+
+    In a `hurry`, a table that is done before the sieve could be loaded is preferred.
+    """
+    from gametheory.values.table import grundy_table, is_small
+
+    rules, shape = normal_form(game), accept_shape(game, size)[1]
+
+    def watch(held: int, _steps: int) -> None:
+        if value and held > 10**6 + prod(shape) // 16:
+            raise _TooDenseError
+
+    if rules is not None and value <= _MAX_VALUE and not (hurry and is_small(game, shape)):
+        with suppress(_TooDenseError):
+            if levels := level_sets(rules, size, watch):
+                return next(islice(levels, value, None)), "sieve"
+    return np.argwhere(np.ma.filled(grundy_table(game, size) == value, False)), "table"
+
+
+class _TooDenseError(Exception):
+    """The lower values fill so many cells that a table is smaller."""
 
 
 def level_sets(
-    rules: Rules, size: int, watch: Callable[[int], object] = lambda _held: None
+    rules: Rules, size: int, watch: Watch = lambda _held, _steps: None, *, estimate: bool = True
 ) -> Iterator[Points] | None:
-    """The positions of value 0, 1, 2, … with both heaps below `size`, each in lexicographic order.
+    """The positions of value 0, 1, 2, … with every heap below `size`, in lexicographic order.
 
-    None unless the game has two heaps, and its moves are rays and fixed moves whose guards
-    have no `%` or `//`. `watch` is told often how many positions are held, and may raise.
+    None if the sieve cannot order the positions, or hold the rules' numbers in 64 bits.
+    `watch` is told often how many positions are held and how many steps were just taken, and may
+    raise. With `estimate`, long work is announced or refused.
     """
-    plan = _plan(rules, size)
-    return None if plan is None else _levels(plan, rules.misere, watch)
-
-
-def far_positions(
-    rules: Rules, count: int, value: int = 0, start: int = 0, *, ascending_only: bool = False
-) -> Points | None:
-    """`count` positions of a value, by total and then lexicographically, after the first `start`.
-
-    With `ascending_only` it counts only those with x ≤ y. None if the rules do not suit
-    `level_sets`, or if the value is too high or too rare for it to beat a table.
-    """
-    wanted, size = start + count, 256
-    require_memory(wanted * _BYTES_PER_POINT, "the list of positions")
-
-    def watch(held: int) -> None:
-        if held > 64 * (value + 1) * wanted + 10**6:
-            raise _TooRareError
-
-    while value <= _MAX_VALUE and size <= 256 * (wanted + value + 4):
-        if (levels := level_sets(rules, size, watch)) is None:
-            return None
-        try:
-            points = next(islice(levels, value, None))
-        except _TooRareError:
-            return None
-        totals = points.sum(axis=1)
-        kept = (totals < size) & (points[:, 0] <= points[:, 1] if ascending_only else True)
-        if (found := int(kept.sum())) >= wanted:
-            order = np.argsort(totals[kept], kind="stable")
-            return np.take(points[kept], order[start:wanted], axis=0)
-        growth = (wanted / max(found, 1)) ** (0.5 if found > 4 * size else 1)
-        size = int(size * min(1.02 * growth, 8)) + 64
-    return None
-
-
-class _TooRareError(Exception):
-    """Lower values have filled far more room than the positions asked for."""
-
-
-def _levels(plan: Plan, misere: bool, watch: Callable[[int], object]) -> Iterator[Points]:
-    lower = Rows(np.zeros(plan.size + 1, np.int64), np.zeros(0, np.int32))
-    keys = np.zeros(0, np.int64)  # of the lower values, as x·size + y
-    while True:
-        found = _level(plan, lower, misere, watch)
-        xs = np.repeat(np.arange(plan.size, dtype=np.int32), np.diff(found.starts))
-        yield np.column_stack([xs, found.ys])
-        keys = np.concatenate([keys, xs.astype(np.int64) * plan.size + found.ys])
-        keys.sort(kind="stable")
-        lower = Rows(lower.starts + found.starts, (keys % plan.size).astype(np.int32))
-        misere = False  # a position with no move has value 1 by the usual rule
-
-
-def _level(plan: Plan, lower: Rows, must_move: bool, watch: Callable[[int], object]) -> Rows:
-    size = plan.size
-    words = int(plan.families[:, 1] @ plan.families[:, 4])
-
-    def require_room(points: int) -> None:
-        needed = 16 * words + size * _BYTES_PER_ROW + (points + len(lower.ys)) * _BYTES_PER_POINT
-        require_memory(needed, f"listing the positions in {size:,} rows")
-
-    require_room(size)
-    lines = Lines(np.zeros(words, np.uint64), np.arange(words))
-    found = Rows(np.zeros(size + 1, np.int64), np.empty(3 * size, np.int32))
-    x = 0
-    with progress("positions", size, "rows") as advance:
-        while x < size:
-            if (held := int(found.starts[x])) + size > len(found.ys):
-                require_room(2 * held)
-                found = Rows(found.starts, np.resize(found.ys, 2 * held + size))
-            watch(held + len(lower.ys))
-            done, x = x, fill_rows(plan, lines, lower, found, x, must_move)
-            advance(x - done)
-    return Rows(found.starts, found.ys[: found.starts[size]])
-
-
-def _plan(rules: Rules, size: int) -> Plan | None:
-    if rules.heaps != 2 or (form := ray_form(rules, (size, size))) is None:
+    if (frame := Frame.of(rules, size)) is None:
         return None
-    if size > _MAX_SIZE:
-        raise TooLargeError(f"positions are listed in at most {_MAX_SIZE:,} rows; ask for fewer")
-    groups = [(moves.guard, (0, 0), moves.offsets) for moves in form.fixed]
-    groups += [(rays.guard, (rays.step[0], rays.step[1]), rays.offsets) for rays in form.rays]
-    guards: dict[tuple[Row, ...], int] = {}
-    fixed: list[Row] = []
-    slanted: list[Row] = []
-    upright: list[Row] = []
-    families: dict[Row, int] = {}
-    for alternatives, (across, up), offsets in groups:
-        if any(loops.levels for loops in alternatives):
-            return None
-        for rows in [loops.guard for loops in alternatives] or [()]:
-            guard = guards.setdefault(rows, len(guards))
-            for dx, dy in (offset for offset in offsets if max(offset) < size):
-                if not 0 < max(across, up) < size:
-                    fixed.append((guard, dx, dy))
-                elif across == 0:
-                    upright.append((guard, dx, dy, up))
-                else:
-                    if dx == 0:  # the ray's first move stays within the row
-                        fixed.append((guard, dx, dy))
-                        dx, dy = across, dy + up
-                    family = families.setdefault((guard, across, up), len(families))
-                    slanted.append((guard, dx, dy, family))
-    cycle = lcm(*(move[-1] for move in upright))
-    steps = [cycle, *(step for family in families for step in family[1:])]
-    coefficients = [abs(entry) for rows in guards for row in rows for entry in row[:-1]]
-    if max(steps) > MAX_STEP or max(coefficients, default=0) > _MAX_COEFFICIENT:
-        return None
-    guard_rows = [
-        (guard, a, b, max(-_FAR_CONSTANT, min(c, _FAR_CONSTANT)))
-        for rows, guard in guards.items()
-        for a, b, c in rows
-    ]
-    return Plan(
-        size=size,
-        guard_count=len(guards),
-        guards=_array(guard_rows, 4),
-        fixed=_array(fixed, 3),
-        slanted=_array(slanted, 4),
-        families=_array(list(_laid_out(list(families), size)), 5),
-        upright=_array(upright, 4),
-        cycle=cycle,
-    )
+    require_memory(prod(frame.shape[:-1]) * _BYTES_PER_ROW, _job(size))
+    if max(frame.shape) > _MAX_SIDE or prod(frame.shape) > _MAX_CELLS:
+        raise TooLargeError(f"{_job(size)} is past the sieve's limit of 2^31 a heap; ask for less")
+    from gametheory.values.sieve.run import Sieve
+
+    sieve = Sieve.of(rules, frame, _job(size))
+    return sieve and (_in_heaps(points, frame, size) for points in sieve.levels(watch, estimate))
 
 
-def _laid_out(families: list[Row], size: int) -> Iterator[Row]:
-    """Each family with its place among the words. Spare words end every run of full ones."""
-    first = 0
-    for guard, across, up in families:
-        words = (size + up * (size // across)) // 64 + 3
-        yield guard, across, up, first, words
-        first += across * words
+def _in_heaps(points: Points, frame: Frame, size: int) -> Points:
+    columns = [frame.axes.index(heap) for heap in range(len(frame.sides))]
+    if columns == list(range(len(columns))):
+        return points[:, : len(columns)]
+    points = points[:, columns]
+    points = points[points.max(axis=1) < size]
+    return points[np.lexsort(points.T[::-1])]
 
 
-def _array(rows: list[Row] | list[tuple[int, int, int, int]], width: int) -> NDArray[np.int64]:
-    return np.array(rows, np.int64).reshape(-1, width)
+def _job(size: int) -> str:
+    return f"sieving the heaps below {quote(size)}"

@@ -16,13 +16,13 @@ NUMERATIONS += RECURRENCES
 numerations = st.sampled_from(NUMERATIONS)
 
 
-def game_of(*moves, terminal=None):
-    return type("Variant", (VectorGame,), {"moves": moves, "terminal": terminal})()
+def game_of(*moves, **hooks):
+    return type("Variant", (VectorGame,), {"moves": moves, **hooks})()
 
 
 def reference_values(game, size):
     """The value of each position that play reaches from heaps below `size`, by mex."""
-    graph = graph_from(game, product(range(size), repeat=game.heaps))
+    graph = graph_from(game, filter(game.exists, product(range(size), repeat=game.heaps)))
     return dict(sorted(graph.nodes(data="grundy")))
 
 

@@ -1,44 +1,85 @@
 """Far level sets, against the DAG and tables."""
 
 from itertools import islice
-from math import isqrt
 
 import numpy as np
 import pytest
-from hypothesis import assume, given, settings
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from gametheory import Misere, Move, TooLargeError, grundy_table, limits, load_game
+from gametheory import Misere, Move, TooLargeError, grundy_table, load_game
 from gametheory.rules.game import normal_form
-from gametheory.symbols import k, x, y
-from gametheory.values.level_sets import far_positions, level_sets
+from gametheory.symbols import k, l, x, y, z
+from gametheory.values.level_sets import level_set, level_sets
 from support.automata import game_of, reference_values
 from support.random_rules import spellings
 
 WYTHOFF = load_game("wythoff")
+any_rules = st.integers(1, 3).flatmap(lambda heaps: spellings(heaps, general=True))
+
+
+def assert_levels(game, size, expected):
+    """`expected` has the value of each cell, and something else where there is no position."""
+    for value, points in enumerate(islice(level_sets(normal_form(game), size), 3)):
+        assert points.tolist() == np.argwhere(expected == value).tolist()
+
+
+def by_mex(game, size):
+    table = np.full((size,) * game.heaps, -1)
+    for cell, value in reference_values(game, size).items():
+        if max(cell) < size:
+            table[cell] = value
+    return table
 
 
 @settings(max_examples=40)
-@given(spellings(), st.booleans())
+@given(any_rules, st.booleans())
 def test_random_rules_match_the_oracle(spelling, misere):
-    play = Misere if misere else lambda game: game
-    levels = level_sets(normal_form(play(spelling.game())), 11)
-    assume(levels is not None)
-    values = reference_values(play(spelling.oracle()), 11)
-    for value, points in enumerate(islice(levels, 4)):
-        assert points.tolist() == [list(cell) for cell in values if values[cell] == value]
+    play, size = Misere if misere else lambda game: game, {1: 30, 2: 9, 3: 4}[spelling.heaps]
+    assert_levels(play(spelling.game()), size, by_mex(play(spelling.oracle()), size))
 
 
-@settings(max_examples=25)
-@given(spellings(), st.booleans())
-def test_random_variants_match_tables_many_words_wide(spelling, symmetric_base):
-    base = WYTHOFF.moves if symmetric_base else (Move(0, k),)
-    game = spelling.game().with_moves(*base)
-    levels = level_sets(normal_form(game), 280)
-    assume(levels is not None)
-    table = grundy_table(game, 280)
-    for value, points in enumerate(islice(levels, 3)):
-        assert np.array_equal(points, np.argwhere(table == value))
+@settings(max_examples=40)
+@given(any_rules, st.integers(0, 2))
+def test_random_variants_match_tables_many_words_wide(spelling, sparse):
+    game, heaps = spelling.game(), spelling.heaps
+    game = game.with_moves(*Move(k, *[0] * (heaps - 1)).in_every_order()[:sparse])
+    size = {1: 2000, 2: 140, 3: 20}[heaps]
+    assert_levels(game, size, grundy_table(game, size))
+
+
+@pytest.mark.parametrize("play", [lambda game: game, Misere], ids=["normal", "misere"])
+@pytest.mark.parametrize(
+    ("moves", "domain"),
+    [
+        (WYTHOFF.moves, x <= y),
+        (WYTHOFF.moves, ((x + y) % 3 != 1) | (x > 7)),
+        ((Move(k, l, where=l < 2 * k), Move(0, k)), (x > 0) & (x <= 3)),
+        ((Move(k, 0, 0), Move(0, k, k), Move(1, 0, 1), Move(0, 0, k)), y <= 2),
+        ((Move(k, 0, z - 1), Move(0, k, z, where=z == 1)), z <= 1),
+        ((Move(k + 1, -1), Move(-1, k + 1)), None),
+        ((Move(k, -2 * k), Move(0, 1), Move(1, 1)), None),
+        ((Move(k, -k), Move(0, k)), y % 4 != 3),
+        ((Move(3), Move(2 * k)), x % 5 != 0),
+        ((Move(65 * k, k), Move(0, 7 * k), Move(0, 11 * k), Move(1, 0)), None),
+    ],
+)
+def test_domains_and_moves_that_add(moves, domain, play):
+    game = play(game_of(*moves, domain=domain))
+    assert_levels(game, 13, by_mex(game, 13))
+
+
+def test_rays_in_three_heaps_cross_many_words():
+    game = game_of(*Move(k, k, 0).in_every_order(), Move(2 * k, k, 3 * k), Move(k + 1, 0, 2))
+    assert_levels(game, 70, grundy_table(game, 70))
+
+
+def test_three_heap_wythoff_has_the_published_total():
+    """Project Euler, problem 260."""
+    takes = (k, 0, 0), (k, k, 0), (k, k, k)
+    game = game_of(*(move for take in takes for move in Move(*take).in_every_order()))
+    points = next(level_sets(normal_form(game), 101))
+    assert points[(np.diff(points) >= 0).all(axis=1)].sum() == 173_895
 
 
 def test_huge_constants_are_exact():
@@ -48,36 +89,22 @@ def test_huge_constants_are_exact():
     assert np.array_equal(found, np.argwhere(grundy_table(WYTHOFF.with_moves(Move(2, 1)), 50) == 0))
 
 
-def test_wythoff_pairs_far_beyond_a_table():
-    pairs = far_positions(normal_form(WYTHOFF), 1000, start=200_000, ascending_only=True)
-    lows = {n: (n + isqrt(5 * n * n)) // 2 for n in range(200_000, 201_000)}
-    assert pairs.tolist() == [[low, low + n] for n, low in lows.items()]
-
-
-@pytest.mark.parametrize("name", ["connell:2", "corner-the-king", "misere:maharaja", "gdwn:1,2"])
-@pytest.mark.parametrize("value", [0, 2])
-def test_positions_are_ordered_by_total(name, value):
-    game = load_game(name)
-    cells = np.argwhere(grundy_table(game, 600) == value).tolist()
-    expected = sorted((cell for cell in cells if sum(cell) < 600), key=lambda c: (sum(c), c))
-    assert far_positions(normal_form(game), len(expected) - 5, value, 5).tolist() == expected[5:]
-
-
 @pytest.mark.parametrize(
     ("game", "value"),
     [
-        (load_game("nim:3"), 0),
-        (load_game("e-wythoff"), 0),
-        (game_of(Move(k, 0, where=y % 2 == 0)), 0),
-        (game_of(Move(1, -1)), 0),
-        (load_game("corner-the-king"), 4),
-        (WYTHOFF, 10**6),
+        (game_of(Move(k, 0), Move(0, 1, where=2**70 * x >= (2**70 + 1) * y)), 0),
+        (game_of(Move(1, -k, where=k <= y)), 0),
+        (WYTHOFF, 101),
     ],
 )
-def test_other_requests_are_declined(game, value):
-    assert far_positions(normal_form(game), 10, value) is None
+def test_a_table_serves_where_the_sieve_does_not(game, value):
+    size = 6 if value == 0 else 70
+    points, method = level_set(game, size, value)
+    assert method == "table"
+    assert points.tolist() == np.argwhere(grundy_table(game, size) == value).tolist() != []
 
 
-def test_too_many_positions_are_refused():
-    with pytest.raises(TooLargeError), limits(memory=10**6):
-        far_positions(normal_form(WYTHOFF), 10**6)
+@pytest.mark.parametrize(("name", "size"), [("wythoff", 10**30), ("nim:6", 1000)])
+def test_too_large_a_box_is_refused_at_once(name, size):
+    with pytest.raises(TooLargeError):
+        level_sets(normal_form(load_game(name)), size)

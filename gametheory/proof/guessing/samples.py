@@ -1,6 +1,8 @@
 """The data to guess from: every position of each value in ever larger boxes."""
 
-from itertools import count
+from collections.abc import Iterator
+from itertools import count, takewhile
+from math import prod
 
 import numpy as np
 
@@ -11,13 +13,16 @@ from gametheory.proof.methods import rules_of
 from gametheory.rules.game import Game
 from gametheory.rules.normal_form import Rules
 from gametheory.values.level_sets import Points, level_sets
-from gametheory.values.table import grundy_table
+from gametheory.values.search import Search
+from gametheory.values.sieve.frame import Frame, box
 
 MAX_ROWS = 2**24
-MAX_POSITIONS = 2**26
+MAX_POSITIONS = 2**26  # held at once
 
-_FIRST_ROWS = 256
-_FIRST_CELLS = 4096
+_FIRST_SIZE = 256
+_FIRST_ROWS = 512
+_FEW_CELLS = 256  # are searched before the sieve could be loaded
+_STEPS_PER_WORK = 100
 _POINTS_TO_TRY = 20_000
 
 
@@ -25,17 +30,10 @@ class Sample:
     """The positions with every heap below `size`, one value at a time."""
 
     def __init__(self, game: Game, size: int) -> None:
-        self.size = size
-        self._levels = (
-            level_sets(rules_of(game), size, _watch) if rules_of(game).domain is None else None
-        )
-        if self._levels is None:
-            _watch(size ** rules_of(game).heaps)
-            table = grundy_table(game, size)
-            self._levels = (
-                np.argwhere(np.ma.filled(table == value, False)).astype(np.int32)
-                for value in count()
-            )
+        rules = rules_of(game)
+        large = prod(box(rules, size)) > _FEW_CELLS
+        sieved = level_sets(rules, size, _watch, estimate=False) if large else None
+        self.size, self._levels = size, sieved or _searched(game, box(rules, size))
         self._found: list[Points] = []
 
     def of_value(self, value: int) -> Points:
@@ -46,16 +44,18 @@ class Sample:
 
 
 def sample_sizes(rules: Rules) -> list[int]:
-    if level_sets(rules, 256) is not None:
-        return [4**power for power in range(4, 13) if 4**power <= MAX_ROWS]
-    size = min(
-        max(4, round(_FIRST_CELLS ** (1 / rules.heaps))), _FIRST_ROWS if rules.only_takes else 16
-    )
-    return [
-        size << power
-        for power in range(16)
-        if (size << power) ** rules.heaps <= 2 ** (22 if rules.heaps < 3 else 26)
-    ]
+    """The sizes of the samples, as far as the data goes."""
+
+    def rows(size: int) -> int:
+        frame = Frame.of(rules, size)
+        return prod(frame.shape[:-1] if frame else box(rules, size))
+
+    first = _FIRST_SIZE if rules.only_takes else 16
+    while first > 4 and rows(first) > _FIRST_ROWS:
+        first //= 2
+    factor = 4 if rules.only_takes and rules.bounds.count(None) <= 2 else 2
+    later = (first * factor**power for power in range(1, 25))
+    return [first, *takewhile(lambda size: max(size, rows(size)) <= MAX_ROWS, later)]
 
 
 def first_misfit(guess: Automaton, points: Points, size: int) -> int:
@@ -84,11 +84,22 @@ def first_misfit(guess: Automaton, points: Points, size: int) -> int:
     return int(missed.min()) + 1 if len(missed) else 0
 
 
-def _watch(held: int) -> None:
-    afford(work=10_000)
+def _searched(game: Game, shape: tuple[int, ...]) -> Iterator[Points]:
+    """The same data from the game's options, for rules that the sieve declines."""
+    search, values = Search(game, lambda expanded: afford(work=expanded * sum(shape))), []
+    for cell in np.ndindex(shape):
+        afford(work=10)
+        values.append(search.value(cell) if game.exists(cell) else -1)
+    table = np.reshape(values, shape)
+    for value in count():
+        yield np.argwhere(table == value).astype(np.int32)
+
+
+def _watch(held: int, steps: int) -> None:
+    afford(work=steps // _STEPS_PER_WORK)
     if held > MAX_POSITIONS:
         raise TooLargeError(f"the data stops at {MAX_POSITIONS:,} positions")
 
 
-def samples(game: Game):  # type: ignore[no-untyped-def]
+def samples(game: Game) -> Iterator[Sample]:
     return (Sample(game, size) for size in sample_sizes(rules_of(game)))

@@ -32,6 +32,7 @@ from gametheory.proof.store import certify
 from gametheory.proof.verdict import Verdict
 from gametheory.rules.domain import quote
 from gametheory.rules.game import Game
+from gametheory.rules.reading import holding_rules
 from gametheory.rules.termination import find_weights
 from gametheory.support.progress import progress
 
@@ -74,6 +75,7 @@ class Search:
         self._slopes: list[float] = []
         self._size = 0
 
+    @holding_rules()
     def run(self) -> Verdict:
         if not self._weights or not lowers(self._rules, self._weights):
             reason = "no weighted total of the heaps was found that every move lowers"

@@ -76,6 +76,12 @@ class Automaton:
     def __xor__(self, other: "Automaton") -> "Automaton":
         return _product(self, other, np.not_equal)
 
+    def is_symmetric(self) -> bool:
+        """Whether it accepts the same words with its tracks in any order."""
+        first, rest = self.tracks[:1], self.tracks[1:]
+        orders = (*rest, *first), (*rest[:1], *first, *rest[1:])  # these two generate all
+        return all((self ^ self.on(order)).example() is None for order in orders)
+
     def without(self, track: int) -> "Automaton":
         """Accepts the other tracks if some number on this one completes them."""
         kept = tuple(other for other in self.tracks if other != track)
