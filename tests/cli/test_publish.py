@@ -7,7 +7,7 @@ import subprocess
 import numpy as np
 import pytest
 
-from gametheory import GameError, load_game, positions
+from gametheory import load_game
 from gametheory.explain.publish import publish_positions, publish_table
 from gametheory.values.display import displayable
 
@@ -46,22 +46,19 @@ def test_a_table_as_a_b_file(cli, tmp_path, table, expected):
     assert terms(tmp_path / "b.TXT") == list(expected)
 
 
-def test_a_list_as_a_b_file(tmp_path):
-    game, out = load_game("wythoff"), tmp_path / "b.txt"
-    found = positions(game, 8, start=1)
-    publish_positions(game, found, out, start=1, heap=1)
+def test_a_list_as_a_b_file(cli, tmp_path):
+    cli("positions wythoff 8 --start 1 --heap 1 --out", out := tmp_path / "b.txt")
     assert terms(out) == list(enumerate(LOWER, 1))
-    publish_positions(game, found[:2], out, start=1)
+    cli("positions wythoff 2 --start 1 --out", out)
     assert terms(out) == [(2, 1), (3, 2), (4, 3), (5, 5)]
-    with pytest.raises(GameError, match="no heap 3"):
-        publish_positions(game, found, out, heap=3)
+    assert "no heap 3" in cli("positions wythoff 2 --heap 3 --out", out).refusal
 
 
 def test_latex_holds_the_values(cli, tmp_path):
     cli("table wythoff 3x2 --out", out := tmp_path / "t.tex")
     zero = r"\textbf{0}"
     assert rows(out) == [["1", "1", "2", zero], ["0", zero, "1", "2"], ["$y/x$", "0", "1", "2"]]
-    publish_positions(load_game("wythoff"), [(3, 5)], out, start=2)
+    cli("positions wythoff 1 --start 2 --out", out)
     assert rows(out) == [["$n$", "$x$", "$y$"], ["2", "3", "5"]]
     assert "100,000 entries" in cli("table wythoff 10^4 --out", out).refusal
 
