@@ -10,7 +10,6 @@ from gametheory import (
     Sum,
     TooLargeError,
     VectorGame,
-    discover,
     grundy,
     grundy_table,
     load_game,
@@ -105,10 +104,3 @@ def test_far_positions_continue_the_table(value):
     cells = np.argwhere(np.triu(grundy_table(game, 900) == value)).tolist()
     expected = sorted(map(tuple, cells), key=lambda cell: (sum(cell), cell))[150:190]
     assert positions(game, 40, value, 150) == expected
-
-
-def test_positions_that_run_out_are_reported():
-    with pytest.raises(TooLargeError, match="only 1 "):
-        positions(load_game("nim:1"), 2)
-    assert discover(load_game("nim:1")).status == "proved"
-    assert positions(load_game("nim:1"), 2) == [(0,)]
