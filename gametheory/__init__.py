@@ -9,25 +9,29 @@ from typing import TYPE_CHECKING
 
 _HOMES = {
     "BeattyPairs": "rules.claims",
+    "Board": "rules.boards.graph_game",
+    "Comparison": "analysis.comparison",
     "CycleError": "errors",
+    "DigraphGame": "rules.digraph",
     "Game": "rules.game",
     "GameError": "errors",
+    "GraphGame": "rules.boards.graph_game",
     "HeapGame": "rules.heap_game",
+    "Loopy": "rules.play",
     "Misere": "rules.play",
     "Move": "rules.moves",
+    "OrderGame": "rules.boards.order_game",
+    "Periodicity": "analysis.period",
+    "Pick": "rules.boards.graph_game",
     "PositionError": "errors",
     "RuleError": "errors",
     "Solution": "analysis.solve",
-    "Verdict": "proof.verdict",
-    "Periodicity": "analysis.period",
-    "Comparison": "analysis.comparison",
-    "DigraphGame": "rules.digraph",
-    "Loopy": "rules.play",
-    "read_graph": "rules.graph_files",
     "Sum": "rules.combine",
     "Take": "rules.take",
+    "TileGame": "rules.boards.tile_game",
     "TooLargeError": "errors",
     "VectorGame": "rules.vector",
+    "Verdict": "proof.verdict",
     "check": "proof.prove",
     "compare": "analysis.compare",
     "discover": "proof.discover",
@@ -39,6 +43,7 @@ _HOMES = {
     "position_graph": "values.dag",
     "positions": "analysis.positions",
     "prove": "proof.prove",
+    "read_graph": "rules.graph_files",
     "read_size": "rules.notation",
     "solve": "analysis.solve",
     "survey": "analysis.survey.run",
@@ -63,6 +68,11 @@ if TYPE_CHECKING:
     from gametheory.proof.prove import check as check
     from gametheory.proof.prove import prove as prove
     from gametheory.proof.verdict import Verdict as Verdict
+    from gametheory.rules.boards.graph_game import Board as Board
+    from gametheory.rules.boards.graph_game import GraphGame as GraphGame
+    from gametheory.rules.boards.graph_game import Pick as Pick
+    from gametheory.rules.boards.order_game import OrderGame as OrderGame
+    from gametheory.rules.boards.tile_game import TileGame as TileGame
     from gametheory.rules.claims import BeattyPairs as BeattyPairs
     from gametheory.rules.combine import Sum as Sum
     from gametheory.rules.digraph import DigraphGame as DigraphGame

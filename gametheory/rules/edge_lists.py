@@ -56,7 +56,7 @@ def parse_edge_list(text: str, directed: bool) -> Graph:
     _require_one_format(rows, headed=below is not None, spreadsheet=separator != " ")
     graph: Graph = nx.DiGraph() if ("directed" in kinds if kinds else directed) else nx.Graph()
     graph.add_nodes_from(name for row in rows.values() for name in row[:2] if name)
-    graph.add_edges_from(row[:2] for row in rows.values() if row[1:] and row[0] and row[1])
+    graph.add_edges_from((r[0], r[1]) for r in rows.values() if r[1:] and r[0] and r[1])
     _require_clear_names(graph, rows)
     return graph
 

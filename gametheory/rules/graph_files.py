@@ -89,7 +89,8 @@ def parse_json(text: str, directed: bool) -> Graph:
 def _parse_graph6(text: str, _directed: bool) -> Graph:
     _require_one(len(lines := _filled_lines(text)))
     sparse = lines[0].startswith((":", ">>sparse6<<"))
-    return (nx.from_sparse6_bytes if sparse else nx.from_graph6_bytes)(lines[0].encode())
+    decode: Callable[..., Graph] = nx.from_sparse6_bytes if sparse else nx.from_graph6_bytes
+    return decode(lines[0].encode())
 
 
 def _parse_dimacs(text: str, _directed: bool) -> Graph:

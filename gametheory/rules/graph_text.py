@@ -13,12 +13,12 @@ from gametheory.rules.graph_files import parse_json, read_graph
 
 _BARE_NAME = r"[\w.]+"
 _NAME = rf'{_BARE_NAME}|"(?:[^"\\]|\\.)*"'
-_CHAIN = rf"(?:{_NAME})(?:\s*[-–]+\s*(?:{_NAME}))*"
+_CHAIN = rf"(?:{_NAME})(?:\s*(?:[-–]+>?|→)\s*(?:{_NAME}))*"
 
 
 def show(graph: Graph) -> str:
     """The edges and the isolated vertices, which `read` takes back."""
-    edges = [f"{show_name(first)}-{show_name(second)}" for first, second in graph.edges]
+    edges = [("->" if graph.is_directed() else "-").join(map(show_name, e)) for e in graph.edges]
     return "{" + ", ".join(edges + [show_name(name) for name in nx.isolates(graph)]) + "}"
 
 
@@ -27,25 +27,28 @@ def show_name(name: Hashable) -> str:
     return text if re.fullmatch(_BARE_NAME, text) else json.dumps(text, ensure_ascii=False)
 
 
-def read(text: str) -> Graph:
+def read(text: str, *, directed: bool = False) -> Graph:
     """The graph that is written out between braces, or else the one in the file of this name."""
     if not (text := text.strip()):
         raise PositionError('the graph is missing; give a file, or edges like "{a-b, b-c, d}"')
     if not text.startswith("{"):
-        return read_graph(text)
+        return read_graph(text, directed=directed)
     text = unicodedata.normalize("NFC", text)
     try:
-        return parse_json(text, False) if re.match(r'\{\s*"\w+"\s*:', text) else _parse_chains(text)
+        return (parse_json if re.match(r'\{\s*"\w+"\s*:', text) else _parse_chains)(text, directed)
     except PositionError:
         raise
     except (ValueError, LookupError, TypeError):
-        raise PositionError('that is not a graph; write it like "{a-b, b-c, d}"') from None
+        example = "{a->b, b->c, d}" if directed else "{a-b, b-c, d}"
+        raise PositionError(f'that is not a graph; write it like "{example}"') from None
 
 
-def _parse_chains(text: str) -> Graph:
+def _parse_chains(text: str, directed: bool) -> Graph:
     if not re.fullmatch(rf"\{{[\s,;]*(?:{_CHAIN}(?:[\s,;]+|(?=\}})))*\}}", text):
         raise ValueError(text)
-    graph: Graph = nx.Graph()
+    if re.search("[-–](?![-–>])" if directed else "[>→]", re.sub(_NAME, "", text)):
+        raise ValueError(text)
+    graph: Graph = nx.DiGraph() if directed else nx.Graph()
     for chain in re.findall(_CHAIN, text):
         names = re.findall(_NAME, chain)
         nx.add_path(graph, [json.loads(name) if name[0] == '"' else name for name in names])

@@ -1,18 +1,25 @@
 """Holds a search to the limits on positions and memory."""
 
+from collections.abc import Callable
 from math import inf
-from time import process_time
+from time import monotonic
 
 from gametheory.errors import TooLargeError
 from gametheory.rules.game import Game, Position
-from gametheory.support.limits import MemoryWatch, position_limit, too_many_positions
+from gametheory.support.limits import (
+    MemoryWatch,
+    memory_limit,
+    position_limit,
+    too_many_positions,
+    too_much_memory,
+)
 from gametheory.support.numerals import shorten
 from gametheory.support.progress import note
 from gametheory.values.transpositions import Transpositions
 
 _WORK_BETWEEN_CHECKS = 2_000
 _OPTIONS_PER_POSITION = 8  # waiting options that count as one position on the line of play
-_EXPANSIONS_PER_POSITION = 100  # past this, a search that forgets is going round in circles
+EXPANSIONS_PER_POSITION = 100  # past this, a search that forgets is going round in circles
 _LONGEST_BOARD_GAME = 1_000  # moves; a longer line in a search past the limit may have no end
 _LONG_SEARCH = 30  # seconds, after which the command line says that it is still at work
 _NO_ESTIMATE = "nothing tells how many it needs, and Ctrl-C stops it"
@@ -25,16 +32,16 @@ class Budget:
     A search that may forget is not stopped by a full table, which evicts instead.
     """
 
-    def __init__(self, game: Game, *, may_forget: bool) -> None:
-        self._game = game
+    def __init__(self, job: Callable[[Position], str], *, may_forget: bool) -> None:
+        self._job: Callable[[], str] = lambda: job(self._start)
         self._may_forget = may_forget
         self._limit = position_limit()
-        self._watch = MemoryWatch(f"the search of {game}")
+        self._watch = MemoryWatch("the search")
         self._start: Position = None
         self._held = [0]  # the weight of the line of play, at each depth
         self._began = 0
         self._work = 0
-        self._note_at = process_time() + _LONG_SEARCH
+        self._note_at = monotonic() + _LONG_SEARCH
         self.table = Transpositions(self._limit + (not may_forget))
         self.expanded = 0
 
@@ -55,19 +62,19 @@ class Budget:
             too_many = len(self.table.values) + depth > self._limit
         if too_many or self._held[-1] > self._limit:
             raise too_many_positions(self._job())
-        if spent > _EXPANSIONS_PER_POSITION * self._limit:
-            raise TooLargeError(
-                f"{self._job()} is not done after {_EXPANSIONS_PER_POSITION} times the limit of "
-                f"{self._limit:,} positions; raise it with --max-positions "
-                "(in Python, gametheory.limits)"
-            )
+        if spent > EXPANSIONS_PER_POSITION * self._limit:
+            raise table_too_small(self._job(), self._limit, for_memory=False)
         self._work += 1 + options
         if self._work > _WORK_BETWEEN_CHECKS:
             self._work = 0
             self._check_memory()
-            if process_time() > self._note_at:
-                self._note_at = inf
-                note(f"{self._job()} has done {self.expanded:,} positions; {_NO_ESTIMATE}")
+            self.speak_if_long(self.expanded)
+
+    def speak_if_long(self, done: int) -> None:
+        """A search has no estimate to give, so once it has taken long it says that."""
+        if monotonic() > self._note_at:
+            self._note_at = inf
+            note(f"{self._job()} has done {done:,} positions; {_NO_ESTIMATE}")
 
     def leave(self) -> None:
         """Go back one move."""
@@ -78,5 +85,17 @@ class Budget:
         if self._may_forget and share > _FULL_AT and self.table.capacity == self._limit:
             self.table.capacity = max(len(self.table), 1)
 
-    def _job(self) -> str:
-        return f"the search from {shorten(self._game.show_position(self._start))}"
+
+def search_from(game: Game, start: Position) -> str:
+    return f"the search from {shorten(game.show_position(start))}"
+
+
+def table_too_small(job: str, positions: int, *, for_memory: bool) -> TooLargeError:
+    problem = f"{job} is not done after {EXPANSIONS_PER_POSITION} times the"
+    if for_memory:
+        problem += f" {positions:,} positions that fit in memory"
+        return too_much_memory(2 * memory_limit(), problem)
+    return TooLargeError(
+        f"{problem} limit of {positions:,} positions; "
+        "raise it with --max-positions (in Python, gametheory.limits)"
+    )

@@ -8,14 +8,16 @@ A *key* is the canonical form of one part of a position. The search has two ways
   settles a couple, so most options are never looked at (Lemoine and Viennot).
 """
 
-from collections.abc import Callable, Generator
+from collections.abc import Callable, Generator, Iterator
+from functools import partial
 from itertools import count
 from typing import TypeAlias, TypeVar
 
 from gametheory.rules.domain import cycle_error, options_of, require_option
 from gametheory.rules.game import Game, Position, declares
 from gametheory.rules.kind import kind_of
-from gametheory.values.budget import Budget
+from gametheory.support.basis import Basis
+from gametheory.values.budget import Budget, search_from
 from gametheory.values.mex import mex
 
 _Result = TypeVar("_Result")
@@ -35,36 +37,51 @@ class Search:
 
     Attributes:
         advance: Called with the number of positions expanded since the last call.
+        basis: "plugin" if the values rest on a plugin's own `parts` or `canonical`.
     """
 
-    def __init__(self, game: Game, advance: Callable[[int], object] = lambda _done: None) -> None:
+    def __init__(
+        self,
+        game: Game,
+        advance: Callable[[int], object] = lambda _done: None,
+        job: Callable[[Position], str] | None = None,
+    ) -> None:
+        """`job` names the search from a position in messages, if the game cannot."""
         self.advance = advance
+        self.basis: Basis = "plugin" if _trusts_plugin(game) else "computation"
         self._game = game
         self._plain = _is_plain(game)
         self._misere = kind_of(game).misere
-        self._budget = Budget(game, may_forget=not self._plain)
-        self._table = self._budget.table
+        self.budget = Budget(job or partial(search_from, game), may_forget=not self._plain)
+        self._table = self.budget.table
         self._path: dict[Position, None] = {}  # the keys under way, in order
         self._repeats = 0
 
     @property
     def expanded(self) -> int:
         """How many times the search has gone through the options of a position."""
-        return self._budget.expanded
+        return self.budget.expanded
 
     def value(self, position: Position) -> int:
         """The Grundy value of an accepted position."""
+        self._path.clear()  # an error may have ended the last question
         total, keys = self._split(position)
         return self._run(position, self._sum(total, keys)) if keys else total
 
     def has_value(self, position: Position, value: int) -> bool:
         """Whether an accepted position has this value, which can be far quicker to tell."""
+        self._path.clear()
         return self._run(position, self._any_has_value([self._split(position)], value))
+
+    def options_with_value(self, position: Position, value: int) -> Iterator[Position]:
+        for option in options_of(self._game, position):
+            require_option(self._game, position, option)
+            if self.has_value(option, value):
+                yield option
 
     def _run(self, start: Position, question: _Call[_Result]) -> _Result:
         """Run the calls on a stack of our own, so that depth is no limit."""
-        self._budget.begin(start)
-        self._path.clear()
+        self.budget.begin(start)
         calls: list[_Call[object]] = [question]
         answer = None
         while True:
@@ -75,7 +92,7 @@ class Search:
                 if not calls:
                     return finished.value  # type: ignore[no-any-return]
                 self._path.popitem()
-                self._budget.leave()
+                self.budget.leave()
                 answer = finished.value
                 continue
             answer = self._table.values.get(key)
@@ -191,7 +208,7 @@ class Search:
 
     def _expand(self, key: Position) -> list[Position]:
         options = options_of(self._game, key)
-        self._budget.enter(len(options))
+        self.budget.enter(len(options))
         self.advance(1)
         return options
 
@@ -211,6 +228,16 @@ class Search:
         if key in self._path:
             line = list(self._path)
             raise cycle_error(self._game, line[line.index(key) :])
+
+
+def _trusts_plugin(game: Game, hooks: tuple[str, ...] = ("parts", "canonical")) -> bool:
+    """Whether the search uses one of these hooks as a plugin wrote it."""
+    kind = kind_of(game)
+    hooks = ("canonical",) if kind.misere or kind.summands else hooks
+    if kind.summands:
+        return any(_trusts_plugin(part, hooks) for part in kind.summands)
+    modules = (getattr(getattr(kind.base, hook), "__module__", None) or "" for hook in hooks)
+    return not all(module.startswith("gametheory.") for module in modules)
 
 
 def _is_plain(game: Game) -> bool:

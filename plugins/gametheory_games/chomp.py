@@ -1,21 +1,23 @@
 """Chomp."""
 
 import re
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Collection
 from itertools import pairwise
 from typing import TYPE_CHECKING, Any
 
-from gametheory import Game, PositionError, TooLargeError, read_size
+from gametheory import OrderGame, PositionError, TooLargeError, read_size
 
 if TYPE_CHECKING:
     import networkx as nx
 
 MAX_CELLS = 2_000
 
+Cell = tuple[int, int]
 Rows = tuple[int, ...]
 
 
-class Chomp(Game):
+class Chomp(OrderGame):
     """Eat a cell of a chocolate bar, with every cell below it and to its right. The top left
     cell is poisoned and cannot be eaten, so the player who is left with it loses.
 
@@ -28,15 +30,14 @@ class Chomp(Game):
     axes = 2
     examples = ((5, 5, 5), (4, 2, 1), (3, 3, 3, 3))
 
-    def options(self, position: Rows) -> Iterator[Rows]:
-        for row, length in enumerate(position):
-            above, end = position[:row], len(position)
-            if above:
-                yield above
-            for kept in range(1, length):
-                while position[end - 1] <= kept:  # rows this short are not touched
-                    end -= 1
-                yield above + (kept,) * (end - row) + position[end:]
+    def takes(self, picked: Cell, other: Cell) -> bool:
+        return picked[0] <= other[0] and picked[1] <= other[1]
+
+    def elements(self, position: Rows) -> list[Cell]:
+        return [(r, c) for r, length in enumerate(position) for c in range(length)][1:]
+
+    def leave(self, elements: Collection[Cell]) -> Rows:
+        return tuple(Counter(sorted([0, *(row for row, _ in elements)])).values())
 
     def exists(self, position: Rows) -> bool:
         return bool(position)
@@ -75,20 +76,16 @@ class Chomp(Game):
         return tuple(length for length in lengths if length)
 
     def describe_move(self, position: Rows, option: Rows) -> str:
-        row, column = min(_cells(position) - _cells(option))
+        row, column = min({*self.elements(position)} - {*self.elements(option)})
         return f"bite at row {row + 1}, column {column + 1}, leaving {self.show_position(option)}"
 
     def diagram(self, position: Rows) -> "nx.Graph[Any]":
         import networkx as nx
 
         grid = nx.grid_2d_graph(len(position), position[0])
-        grid.remove_nodes_from(set(grid) - _cells(position))
+        grid.remove_nodes_from(set(grid) - {(0, 0), *self.elements(position)})
         grid.nodes[0, 0]["label"] = "☠"
         return grid
-
-
-def _cells(rows: Rows) -> set[tuple[int, int]]:
-    return {(row, column) for row, length in enumerate(rows) for column in range(length)}
 
 
 def _require_small(cells: int) -> None:

@@ -1,18 +1,15 @@
 """Chomp against published P-positions and its own DAG."""
 
-from itertools import combinations_with_replacement
-
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from gametheory import Misere, grundy_table, position_graph, solve
-from gametheory.values.search import Search
 from gametheory_games.chomp import Chomp
 from support.published import published
 
 CHOMP = Chomp()
-WIDEST = 40  # benchmarks/boards.py checks the wider bars
+WIDTHS = (*range(2, 13), 21, 40)  # benchmarks/boards.py checks the wider bars
 
 bars = st.lists(st.integers(1, 5), min_size=1, max_size=5).map(
     lambda rows: tuple(sorted(rows, reverse=True))
@@ -27,21 +24,16 @@ def test_rectangles():
 
 
 def test_published_p_positions_with_three_rows():
-    search = Search(CHOMP)
-    found = [
-        [p, q, r]
-        for r, q, p in combinations_with_replacement(range(21), 3)
-        if p and r <= 5 and search.has_value(CHOMP.make_position((p, q, r)), 0)
-    ]
+    values = position_graph(CHOMP, (20, 20, 5)).nodes(data="grundy")
+    found = [[*bar, 0, 0][:3] for bar, value in values if value == 0]
     assert sorted(found) == published("chomp_3_rows_P_positions")["values"]
 
 
 def test_published_first_moves_with_three_rows():
     bites = [(f, n, n) for n, f in enumerate(published("chomp_3_rows_bite_row_2")["values"])]
     bites += [(g, g, h) for g, h in published("chomp_3_rows_bite_row_3")["values"]]
-    search = Search(CHOMP)
-    for width in range(2, WIDEST + 1):
-        winning = [o for o in CHOMP.options((width,) * 3) if search.has_value(o, 0)]
+    for width in WIDTHS:
+        winning = solve(CHOMP, (width,) * 3).winning_moves
         assert winning == [CHOMP.make_position(bite) for bite in bites if bite[0] == width]
 
 

@@ -31,7 +31,9 @@ WRITERS = {
 
 
 def read(path):
-    return GAME.diagram(GAME.read_position(str(path)))
+    graph = GAME.diagram(GAME.read_position(str(path)))
+    graph.graph.clear()
+    return graph
 
 
 @pytest.fixture

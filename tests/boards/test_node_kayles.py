@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from gametheory import GameError, Misere, grundy, grundy_table, position_graph, solve
-from gametheory.values.search import Search
+from gametheory.values.boards.search import search_of
 from gametheory_games.node_kayles import NodeKayles
 from support.published import published
 
@@ -35,7 +35,7 @@ def test_published_paths():
 )
 def test_published_families(name, family, first, most):
     values = published(name)["values"][:most]
-    search = Search(GAME)
+    search = search_of(GAME)
     boards = [GAME.make_position(family(first + n)) for n in range(len(values))]
     assert list(map(search.value, boards)) == values
 

@@ -113,7 +113,7 @@ def test_a_full_table_evicts(cli):
 
 
 def test_a_table_too_small_to_make_progress_is_named(cli):
-    assert "100 times the limit of 50 positions" in cli("solve cram 5x5 --max-positions 50").refusal
+    assert "100 times the limit of 50 positions" in cli("solve cram 5x6 --max-positions 50").refusal
 
 
 @pytest.mark.parametrize("command", ["solve cram 4x5", "table cram 5x6"])
@@ -143,6 +143,14 @@ def test_couples_skip_most_positions():
 
 
 def test_couples_are_given_up_where_values_are_large():
-    search = Search(load_game("chomp"))
-    assert search.value((20, 20, 20)) == 41
-    assert search.expanded < 3 * 1770  # there are 1770 positions, and couples alone expand 9000
+    class Nim(Game):
+        def options(self, heaps):
+            x, y = heaps
+            return [(n, y) for n in range(x)] + [(x, n) for n in range(y)]
+
+        def canonical(self, heaps):
+            return tuple(sorted(heaps))
+
+    search = Search(Nim())
+    assert search.value((31, 32)) == 63
+    assert search.expanded < 4 * 560  # there are 560 positions, and values up to 63

@@ -1,0 +1,138 @@
+"""Lays a board out for the kernel: as a grid if its moves are tiles, and otherwise as a list."""
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import numpy as np
+
+from gametheory.rules.boards.subsets import Shape, Subsets, members, moved
+from gametheory.rules.boards.tile_game import turned, turns_of
+from gametheory.values.boards import stack
+from gametheory.values.boards.symmetries import symmetries
+
+if TYPE_CHECKING:
+    from gametheory.values.boards.words import Words
+else:  # a board that proves too large need not load Numba
+    Words = np.ndarray
+
+WIDTHS = (1, 2, 4, 8)  # words in a set; each width is compiled when it is first needed
+
+_DOMINOES = {((0, 0), (0, 1)), ((0, 0), (1, 0))}
+
+
+class Plan(NamedTuple):
+    """A board in machine words."""
+
+    moves: Words  # what each needs, and what it removes
+    links: Words  # for each element, those that are in its part if they are left
+    playable: Words  # the elements that give a part of at most `one_move` elements a move
+    images: Words  # for each byte of a set, each value of it, and each turn: its image
+    below_square: Words  # a part with one of these cells has no room to be transposed
+    row_starts: Words  # for each element of a grid, the first one of its row
+    tiles: Words
+    stride: int  # how far a cell is from the one below it; 0 if the board is no grid
+    turns: int  # the symmetries, without the identity
+    flips: int  # the first few of those, which do not transpose
+    one_move: int  # no part of this size has room for a second move
+    headroom: int  # words of stack for one option's parts, and then a new frame's options
+    dominoes: bool
+    misere: bool
+
+
+class Layout(NamedTuple):
+    """A plan, the words in each of its sets, and the bit that it gives each element."""
+
+    plan: Plan
+    words: int
+    bit: dict[int, int]
+
+
+def layout_of(board: Subsets, left: int, misere: bool) -> Layout | None:
+    """The layout for what is left of a board, or None if that is too large."""
+    moves = board.within(left)
+    used = members(sum(board.parts(left)))
+    shapes = board.shapes
+    cells: list[Any] = [board.elements[at] for at in used]
+    stride, places = 0, list(range(len(used)))
+    if used and shapes and all(map(_is_connected, shapes)):
+        rows, columns = map(max, zip(*turned(cells, 0), strict=True))
+        turn = 4 if columns > rows else 0  # short rows
+        shapes = frozenset(tuple(sorted(turned(shape, turn))) for shape in shapes)
+        if (max(rows, columns) + 1) * (min(rows, columns) + 2) - 1 <= 64 * WIDTHS[-1]:
+            stride = min(rows, columns) + 2
+            places = [row * stride + column for row, column in turned(cells, turn)]
+    length = max(places, default=0) + 1
+    if stride:
+        length = (max(places) // stride + 1) * stride - 1
+    if not (words := next((words for words in WIDTHS if length <= 64 * words), 0)):
+        return None
+    bit = {at: 1 << place for at, place in zip(used, places, strict=True)}
+    small = Subsets(range(length), tuple({(moved(n, bit), moved(r, bit)): 0 for n, r in moves}))
+    return Layout(
+        _plan(small, shapes if stride else frozenset(), stride, words, misere), words, bit
+    )
+
+
+def _plan(board: Subsets, shapes: frozenset[Shape], stride: int, words: int, misere: bool) -> Plan:
+    length = len(board.elements)
+    if stride:
+        turns = turns_of(shapes)[1:]
+        images = [_grid_image(length, stride, turn) for turn in turns]
+        flips, one_move, playable = sum(t < 4 for t in turns), 2 * min(map(len, shapes)) - 1, -1
+    else:
+        images = [[1 << place for place in image] for image in symmetries(board)]
+        flips, one_move = len(images), 1
+        playable = sum({needs for needs, _ in board.moves if needs.bit_count() == 1})
+    offsets = [[(r - s[0][0]) * stride + c - s[0][1] for r, c in s] for s in sorted(shapes)]
+    placed = {needs >> members(needs)[0] for needs, _ in board.moves}
+    offsets = [tile for tile in offsets if sum(1 << at for at in set(tile)) in placed]
+    part_words = stack.KEY + 2 * words
+    frame_words = stack.SEEN + words + 1 + (len(board.moves) + 1) * (stack.OPTION_WORDS + 1)
+    return Plan(
+        moves=as_words([mask for move in board.moves for mask in move], words),
+        links=as_words(board.links, words),
+        playable=as_words([playable], words),
+        images=_byte_tables(images, length, words),
+        below_square=as_words([-1 << stride * (stride - 1)], words),
+        row_starts=np.array([at - at % stride if stride else 0 for at in range(length)], np.int64),
+        tiles=np.array([word for tile in offsets for word in (len(tile), *tile)], np.int64),
+        stride=stride,
+        turns=len(images),
+        flips=flips,
+        one_move=0 if misere else one_move,
+        headroom=length * part_words + frame_words,
+        dominoes=shapes == _DOMINOES,
+        misere=misere,
+    )
+
+
+def as_words(masks: Iterable[int], words: int) -> Words:
+    data = b"".join((mask % (1 << 64 * words)).to_bytes(8 * words, "little") for mask in masks)
+    return np.frombuffer(data, np.int64).copy()
+
+
+def _grid_image(length: int, stride: int, turn: int) -> list[int]:
+    """The bit that each cell goes to. Only the square at the top can be transposed."""
+    rows = stride - 1 if turn & 4 else length // stride + 1
+    cells = [(row, column) for row in range(rows) for column in range(stride - 1)]
+    image = dict(zip(cells, turned(cells, turn), strict=True))
+    targets = (image.get(divmod(at, stride)) for at in range(length))
+    return [1 << to[0] * stride + to[1] if to else 0 for to in targets]
+
+
+def _byte_tables(images: list[list[int]], length: int, words: int) -> Words:
+    count = -(-length // 8)
+    tables = np.zeros((count, 256, len(images), words), np.int64)
+    for turn, image in enumerate(images):
+        single = as_words(image + [0] * (8 * count - length), words).reshape(count, 8, 1, words)
+        for at in range(8):
+            tables[:, 1 << at : 2 << at, turn] = tables[:, : 1 << at, turn] | single[:, at]
+    return tables.ravel()
+
+
+def _is_connected(shape: Shape) -> bool:
+    found = [shape[0]]
+    for row, column in found:
+        beside = {(row - 1, column), (row + 1, column), (row, column - 1), (row, column + 1)}
+        found += beside.intersection(shape).difference(found)
+    return len(found) == len(shape)

@@ -1,0 +1,31 @@
+"""Where a thread keeps its search, in one array of words, so that it can pause at any depth.
+
+After the counters come the frames, one for each position on the line of play. Each frame is
+followed by its options, by their order, and by the parts of those options.
+"""
+
+# The counters.
+TOP, EXPANDED, COUPLES, REPEATS, FILLED = range(5)
+START, ROOT = 16, 24  # the position asked about, and the first frame
+
+# A frame.
+PARENT = 0  # the frame that asked, or 0 in the root
+PART = 1  # where the parent keeps the position
+HEAP = 2  # the value that it asked about, or ANY
+WANTED = 3  # the value that is now looked for among the options, or ANY to value them all
+CURSOR, ORDER, ORDER_END = 4, 5, 6  # the open options, easiest first, and the one in hand
+PUT_OFF = 7  # 1 once an option is left to another thread, and 2 on coming back to such
+BEGAN = 8  # EXPANDED when it was opened
+END = 9  # where the next frame starts
+SEEN = 10  # a bit for each value that the position has not; one word more than a set has
+
+# An option: the XOR of its parts of known value, and the others, hardest first.
+TOTAL, COUNT, FIRST, REFUTED, OPTION_WORDS = range(5)  # REFUTED: the last value it proved not to be
+
+# A part: its home in the table and its difficulty, and then its key and its elements.
+HOME, HARDNESS, KEY = range(3)
+
+ANY = -1
+NO = -1  # the answer that a position has not the value asked about
+
+DONE, PAUSED, OUT_OF_ROOM = range(3)
