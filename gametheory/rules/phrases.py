@@ -46,7 +46,8 @@ def _condition(condition: Condition, style: Style) -> tuple[str, bool]:
     last: Condition | None = None
     for part in condition.parts:
         terms, _ = _values(part if either else ~part)
-        if terms and (len(terms) > 1 or len(listed[terms]) > 1):
+        position = len(terms) > 1 and not any(a.function for t in terms for a in t.atoms())
+        if terms and (position or len(listed[terms]) > 1):
             if part is listed[terms][0]:
                 members = [_values(p if either else ~p)[1] for p in listed[terms]]
                 phrases.append(_membership(terms, members, either, style))

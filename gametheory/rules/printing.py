@@ -112,7 +112,9 @@ class Style:
         whole, root, divisor = whole // common, root // common, call.modulus // common
         bare = not times.terms and times.constant == 1
         if name := _GOLDEN.get((whole, root, call.radicand, divisor)):
-            return self.put("*", self.signs[name], *[self.operand(times)] * (not bare))
+            operand = self.operand(times)
+            sign = "·" if operand[:3].isalpha() and len(operand) > 2 else "*"  # φ·min(x, y)
+            return self.put(sign, self.signs[name], *[operand] * (not bare))
         slope = self.put("sqrt", digits(call.radicand))
         factors = [] if bare else [self.operand(times)]
         if whole:
@@ -128,7 +130,7 @@ class Style:
 
 PYTHON = Style(
     {
-        "()": "({})", "name()": "{}({})", "x1": "x{}", "*": "*", "abs": "abs({})",
+        "()": "({})", "name()": "{}({})", "x1": "x{}", "*": "*", "·": "*", "abs": "abs({})",
         "min": "minimum({})", "max": "maximum({})", "nim_sum": "nim_sum({})", "floor": "floor({})",
         "sqrt": "sqrt({})", "phi": "phi", "phi^2": "phi**2", "set": "{{{}}}", "some n": "{}",
     }
@@ -136,7 +138,7 @@ PYTHON = Style(
 TEXT = Style({**PYTHON.signs, "min": "min({})", "max": "max({})", "phi^2": "phi^2"})
 WORDS = Style(
     {
-        **TEXT.signs, "-": "−", "*": "", "abs": "|{}|", "//": "⌊{}/{}⌋", "%": " mod ",
+        **TEXT.signs, "-": "−", "*": "", "·": "·", "abs": "|{}|", "//": "⌊{}/{}⌋", "%": " mod ",
         "nim_sum": " ⊕ ", "floor": "⌊{}⌋", "sqrt": "√{}", "phi": "φ", "phi^2": "φ²",
         "==": " = ", "!=": " ≠ ", "<=": " ≤ ", ">=": " ≥ ", "in": " ∈ ", "not in": " ∉ ",
         "some n": "{} for some n ≥ 0",
