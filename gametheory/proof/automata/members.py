@@ -58,7 +58,7 @@ def sampled(members: Automaton, size: int, count: int) -> list[Cell]:
     afford(work=length * (members.table.size // 64 + 10 * count))
     able = [members.accepting]  # for each number of letters left, the states that can accept
     for _ in range(length):
-        able.append(able[-1][members.table].any(axis=1))
+        able.append(np.asarray(able[-1][members.table].any(axis=1)))
     words, chance = set(), Random(0)
     for _ in range(count if able.pop()[0] else 0):
         state, word = 0, []

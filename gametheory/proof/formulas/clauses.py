@@ -189,7 +189,7 @@ class Cover:
     def _split(
         self, key: tuple[Linear, ...]
     ) -> tuple[tuple[Linear, ...], dict[tuple[int, ...], int]]:
-        classes = {(): self._sample.members | self._sample.others}
+        classes: dict[tuple[int, ...], int] = {(): self._sample.members | self._sample.others}
         for values in map(self._sample.values, key):
             each = [self._sample.bits(values == number) for number in range(values.max() + 1)]
             classes = {
@@ -214,6 +214,8 @@ def _comparison(term: Linear, relation: str, number: int) -> Condition:
     right = left - term + number
     if (relation == ">=" and number == 1) or (relation == "<=" and number == -1):
         return Comparison(left, relation[0], left - term)
+    if relation == "==" and number < 0 and right.terms:
+        return Comparison(left - term, relation, left - number)
     return Comparison(left, relation, right)
 
 

@@ -1,6 +1,6 @@
 """The shortest formula that can be found for a set, and that gives exactly its automaton."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import reduce
 from operator import and_
 
@@ -12,9 +12,11 @@ from gametheory.proof.formulas.sample import Sample
 from gametheory.proof.kernel.automata.arithmetic import valid
 from gametheory.proof.kernel.automata.conditions import automaton_of, can_express
 from gametheory.proof.kernel.automata.dfa import Automaton
+from gametheory.proof.kernel.automata.moves import existing
 from gametheory.proof.kernel.automata.numeration import Numeration
-from gametheory.proof.kernel.automata.questions import misfits
+from gametheory.proof.kernel.automata.questions import misfits, translated
 from gametheory.rules.cells import Cell
+from gametheory.rules.normal_form import Rules
 from gametheory.rules.phrases import as_text
 from gametheory.rules.terms import Condition, Junction, heap
 
@@ -47,16 +49,14 @@ def find_formula(members: Automaton, within_set: Automaton | None = None) -> Con
     )
 
 
-def rewritten(
-    members: Automaton, domain: Callable[[Numeration], Automaton], numeration: Numeration
-) -> Automaton | None:
-    """The same set in another numeration, if it has a formula that this one can express."""
+def rewritten(members: Automaton, rules: Rules, numeration: Numeration) -> Automaton | None:
+    """The same positions in another numeration, if they have a formula that it can express."""
     if members.numeration == numeration:
         return members
-    formula = find_formula(members, domain(members.numeration))
+    formula = find_formula(members, existing(rules, members.numeration))
     if formula is None or not can_express(numeration, formula):
         return None
-    return automaton_of(formula, len(members.tracks), numeration) & domain(numeration)
+    return translated(members, formula, rules, numeration)
 
 
 def one_of(positions: Sequence[Cell]) -> Condition:

@@ -10,6 +10,7 @@ from gametheory.proof.kernel.automata.conditions import automaton_of, graph_of
 from gametheory.proof.kernel.automata.dfa import Automaton
 from gametheory.proof.kernel.automata.logic import solutions
 from gametheory.proof.kernel.automata.moves import existing, sources
+from gametheory.proof.kernel.automata.numeration import Numeration
 from gametheory.rules.inequalities import Row, opposite, subtract, unit
 from gametheory.rules.normal_form import Rules
 from gametheory.rules.terms import Condition, Term
@@ -25,6 +26,15 @@ def failures(condition: Condition, members: Automaton) -> Automaton:
 def misfits(formula: Condition, members: Automaton, domain: Automaton) -> Automaton:
     """The positions of the domain that just one of the formula and the set holds."""
     return members ^ (automaton_of(formula, len(members.tracks), members.numeration) & domain)
+
+
+def translated(
+    members: Automaton, formula: Condition, rules: Rules, numeration: Numeration
+) -> Automaton | None:
+    """The members in another numeration, by way of a formula; None unless it is theirs."""
+    if misfits(formula, members, existing(rules, members.numeration)).example() is not None:
+        return None
+    return automaton_of(formula, rules.heaps, numeration) & existing(rules, numeration)
 
 
 def values_of(term: Term, members: Automaton) -> tuple[Automaton, Automaton]:
