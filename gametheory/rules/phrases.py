@@ -15,9 +15,9 @@ def as_text(expression: Term | Condition, heaps: int = 0) -> str:
     return _phrase(expression, TEXT.on(heaps))
 
 
-def as_words(expression: Term | Condition, heaps: int = 0) -> str:
-    """With mathematical signs: min(x, y) = ⌊φn⌋ for some n ≥ 0."""
-    return _phrase(expression, WORDS.on(heaps))
+def as_words(expression: Term | Condition, heaps: int = 0, *, some_n: bool = True) -> str:
+    """With mathematical signs: min(x, y) = ⌊φn⌋, and then "for some n ≥ 0" if that is meant."""
+    return _phrase(expression, WORDS.on(heaps), some_n)
 
 
 def as_latex(expression: Term | Condition, heaps: int = 0) -> str:
@@ -25,11 +25,11 @@ def as_latex(expression: Term | Condition, heaps: int = 0) -> str:
     return _phrase(expression, LATEX.on(heaps))
 
 
-def _phrase(expression: Term | Condition, style: Style) -> str:
+def _phrase(expression: Term | Condition, style: Style, some_n: bool = True) -> str:
     if not isinstance(expression, Condition):
         return style.sum(as_linear(expression))
     text = _condition(expression, style)[0]
-    return style.put("some n", text) if has_index(expression) else text
+    return style.put("some n", text) if some_n and has_index(expression) else text
 
 
 def _condition(condition: Condition, style: Style) -> tuple[str, bool]:

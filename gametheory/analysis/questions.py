@@ -1,0 +1,204 @@
+"""Puts each kind of question to the kernel, and words its answer."""
+
+from collections.abc import Iterator
+from heapq import merge
+from itertools import groupby, islice
+from operator import mul
+from typing import TypeVar
+
+import numpy as np
+
+from gametheory.analysis.answer import Answer
+from gametheory.analysis.proved_sets import first_members, proved_set, summary_of
+from gametheory.errors import TooLargeError
+from gametheory.proof.automata.members import accepted, listed
+from gametheory.proof.automata.ordering import in_order
+from gametheory.proof.formulas import rewritten
+from gametheory.proof.kernel.automata import questions as kernel
+from gametheory.proof.kernel.automata.arithmetic import valid
+from gametheory.proof.kernel.automata.conditions import automaton_of, can_express, numeration_for
+from gametheory.proof.kernel.automata.dfa import Automaton
+from gametheory.proof.kernel.automata.numeration import BINARY
+from gametheory.proof.methods import rules_of
+from gametheory.proof.store import stored_files
+from gametheory.rules.cells import Cell, by_total
+from gametheory.rules.domain import quote
+from gametheory.rules.expressions import INDEX, Atom, Linear, Symbol
+from gametheory.rules.game import Game
+from gametheory.rules.phrases import as_text, as_words
+from gametheory.rules.terms import Condition, Term, as_linear, has_index, heap
+from gametheory.support.numerals import digits, shorten
+from gametheory.values.table import grundy_table
+from gametheory.values.table_sizes import table_sides
+
+_Expression = TypeVar("_Expression", Term, Condition)
+
+_MAX_VALUES = 50
+
+
+def about_condition(
+    game: Game, condition: Condition, where: Condition | None, value: int
+) -> Answer:
+    heaps = rules_of(game).heaps
+    asked = _with_n_as_a_heap(condition, heaps) if has_index(where) else condition
+    claim = as_words(condition, heaps, some_n=not has_index(where))
+
+    def refuted(position: Cell) -> str:
+        return f"{claim} fails at {quote(position)}, {_subject(value, where, heaps, 'a')}"
+
+    try:
+        if not stored_files(game) and (early := _in_a_table(game, asked, where, value)):
+            return Answer("condition", "refuted", refuted(early), early, rests_on="computation")
+        members = _restricted(_set_for(game, value, condition, where), where)
+    except _InexpressibleError:
+        if early := _in_a_table(game, asked, where, value):
+            return Answer("condition", "refuted", refuted(early), early, rests_on="computation")
+        raise
+    if position := _first(kernel.failures(asked, members), heaps):
+        return Answer("condition", "refuted", refuted(position), position)
+    if members.example() is None:
+        return Answer("condition", "proved", f"there is {_subject(value, where, heaps, 'no')}")
+    return Answer("condition", "proved", f"{claim} at {_subject(value, where, heaps, 'every')}")
+
+
+def about_term(game: Game, term: Term, where: Condition | None, value: int) -> Answer:
+    heaps = rules_of(game).heaps
+    members = _restricted(_set_for(game, value, term, where), where)
+    if members.example() is None:
+        return Answer(
+            "term", "proved", f"there is {_subject(value, where, heaps, 'no')}", values=()
+        )
+    asked = _with_n_as_a_heap(term, heaps)
+    above, below = kernel.values_of(asked, members)
+    most, least = kernel.greatest(above, below), kernel.greatest(below, above)
+    least = None if least is None else -least
+    ends = [
+        None if end is None else _first(kernel.failures(asked != end, members), heaps)
+        for end in (least, most)
+    ]
+    values = None
+    if (up := listed(above, _MAX_VALUES)) is not None and (
+        down := listed(below, _MAX_VALUES)
+    ) is not None:
+        taken = sorted({*(number for (number,) in up), *(-number for (number,) in down)})
+        values = tuple(taken) if len(taken) <= _MAX_VALUES else None
+    low, high = (
+        f"has no {name} value" if end is None or at is None
+        else f"has the {name} value {_signed(end)}, first at {quote(at)}"
+        for name, end, at in zip(("least", "greatest"), (least, most), ends, strict=True)
+    )  # fmt: skip
+    words = (
+        f"over {_subject(value, where, heaps, 'every')}, {as_words(term, heaps)} {low}, and {high}"
+    )
+    if values and len(values) > 2:
+        whole = len(values) == values[-1] - values[0] + 1
+        words += f"; it takes {'every value between' if whole else f'just {_listing(values)}'}"
+    return Answer("term", "proved", words, None, least, most, ends[0], ends[1], values)
+
+
+def about_moves(game: Game, count: int, where: Condition | None, *, adding: bool) -> Answer:
+    rules = rules_of(game)
+    losing, taking = _set_for(game, 0, where), (1,) * rules.heaps
+    found = [(taking, kernel.addable(rules, losing))] if adding else kernel.redundant(rules, losing)
+    sets = {}
+    for signs, sizes in found:
+        if where is not None:
+            signed: dict[Atom, Linear] = {
+                symbol: Linear.of(symbol) * signs[symbol.index]
+                for symbol in (Symbol("heap", index) for index in range(rules.heaps))
+            }
+            sizes &= automaton_of(where._substitute(signed), rules.heaps, sizes.numeration)
+        if sizes.example() is not None:
+            sets[signs] = sizes
+    each = (_signed_moves(signs, sizes) for signs, sizes in sets.items())
+    moves = tuple(islice(merge(*each, key=lambda move: (sum(map(abs, move)), move)), count))
+    kind = "move" if where is None else f"move with {as_words(where, rules.heaps)}"
+    change = f"can be {'added' if adding else 'removed'} without changing the P-positions"
+    if not sets:
+        return Answer("moves", "proved", f"no {kind} {change}", moves=())
+    amount, formula = summary_of(*sets.values(), with_formula=sets.keys() == {taking})
+    words = f"{amount} {kind.replace('move', 'move' if amount == '1' else 'moves', 1)} {change}"
+    words += "" if adding or amount == "1" else ", one at a time"
+    if formula is not None and amount == "infinitely many":
+        words += f": those whose amounts have {as_words(formula, rules.heaps)}"
+    if moves:
+        shown = ", ".join(f"({', '.join(map(_signed, move))})" for move in moves)
+        words += f": {shown}" if amount == f"{len(moves):,}" else f". The first: {shown}"
+    text = None if formula is None else as_text(formula, rules.heaps)
+    return Answer("moves", "proved", words, moves=moves, formula=text)
+
+
+class _InexpressibleError(TooLargeError):
+    """The set is proved in a numeration that cannot express the question."""
+
+
+def _set_for(game: Game, value: int, *parts: Term | Condition | None) -> Automaton:
+    """The proved positions of a value, in a numeration that can express the parts."""
+    needed = numeration_for(*parts)
+    members = proved_set(game, value)
+    if needed is None or can_express(members.numeration, *parts):
+        return members
+    if (found := rewritten(members, rules_of(game), needed)) is None:
+        raise _InexpressibleError(
+            f"the positions are proved in {members.numeration} digits, but this question needs "
+            f"{needed} digits, and they have no formula that those can express"
+        )
+    return found
+
+
+def _restricted(members: Automaton, where: Condition | None) -> Automaton:
+    """The members that meet `where`, each with its n on a further track if it mentions n."""
+    if where is None:
+        return members
+    heaps = len(members.tracks)
+    named = _with_n_as_a_heap(where, heaps)
+    return members & automaton_of(named, heaps + has_index(where), members.numeration)
+
+
+def _with_n_as_a_heap(expression: _Expression, heaps: int) -> _Expression:
+    named: dict[Atom, Linear] = {INDEX: as_linear(heap(heaps))}
+    if isinstance(expression, Condition):
+        return expression._substitute(named)
+    return Term(as_linear(expression).substitute(named))
+
+
+def _in_a_table(
+    game: Game, condition: Condition, where: Condition | None, value: int
+) -> Cell | None:
+    """The first counterexample, if a small table has it. It needs no proof of the game."""
+    heaps, side = rules_of(game).heaps, table_sides(game, "compare")[0]
+    numeration = numeration_for(condition, where) or BINARY
+    failing = kernel.failures(condition, _restricted(valid(numeration, tuple(range(heaps))), where))
+    try:
+        points = np.argwhere(np.ma.filled(grundy_table(game, side) == value, False))
+    except TooLargeError:
+        return None
+    points = points[points.sum(axis=1) < side]  # the table holds all that come before these
+    found = points[accepted(failing.without(heaps) if has_index(where) else failing, points)]
+    return min(map(tuple, found.tolist()), key=by_total, default=None)
+
+
+def _first(members: Automaton, heaps: int) -> Cell | None:
+    return next(
+        iter(first_members(members.without(heaps) if heaps in members.tracks else members, 1)), None
+    )
+
+
+def _signed_moves(signs: kernel.Signs, sizes: Automaton) -> Iterator[Cell]:
+    ordered = in_order(sizes, 0, ascending_only=False)
+    for _, alike in groupby(ordered, sum) if -1 in signs else ():
+        yield from sorted(tuple(map(mul, signs, move)) for move in alike)
+    yield from ordered
+
+
+def _subject(value: int, where: Condition | None, heaps: int, article: str) -> str:
+    subject = f"{article} position of value {value}" if value else f"{article} P-position"
+    return subject if where is None else f"{subject} with {as_words(where, heaps, some_n=False)}"
+
+
+def _signed(number: int) -> str:
+    return shorten(digits(number)).replace("-", "−")
+
+
+def _listing(values: tuple[int, ...]) -> str:
+    return ", ".join(map(_signed, values))

@@ -1,0 +1,69 @@
+"""`gametheory ask`."""
+
+import click
+
+from gametheory.cli.prove import time_limit_option
+from gametheory.cli.shared import (
+    TAKES_NUMBERS,
+    WholeNumber,
+    json_option,
+    limit_options,
+    report,
+    words,
+)
+
+
+@click.command("ask", context_settings=TAKES_NUMBERS)  # lets "-x" through
+@click.argument("game")
+@click.argument("text", nargs=-1)
+@click.option(
+    "--where", metavar="TEXT", multiple=True, help="Ask only about positions that meet this."
+)
+@click.option(
+    "--value",
+    type=WholeNumber(),
+    default=0,
+    metavar="G",
+    help="Ask about the positions of this Grundy value.",
+)
+@click.option("--addable", type=WholeNumber(), metavar="N", help="List N moves that can be added.")
+@click.option(
+    "--redundant", type=WholeNumber(), metavar="N", help="List N moves that can be removed."
+)
+@time_limit_option
+@json_option
+@limit_options
+def command(
+    game: str,
+    text: tuple[str, ...],
+    where: tuple[str, ...],
+    value: int,
+    addable: int | None,
+    redundant: int | None,
+    time_limit: float,
+    as_json: bool,
+) -> None:
+    """Decide a condition on all P-positions, or bound a term on them.
+
+    \b
+    Examples:
+      gametheory ask wythoff "x <= 2*y"
+      gametheory ask maharaja "y - floor(phi*x)" --where "x <= y"
+      gametheory ask wythoff --addable 10
+    """
+    from gametheory.analysis.ask import ask
+    from gametheory.rules.registry import load_game
+
+    words([word for word in text if word.startswith("--")])  # refuses a misspelt option
+    answer = ask(
+        load_game(game),
+        " ".join(text) if text else None,
+        where=where[0] if len(where) == 1 else " and ".join(f"({part})" for part in where) or None,
+        value=value,
+        addable=addable,
+        redundant=redundant,
+        time_limit=time_limit,
+    )
+    report(as_json, answer.as_data(), answer)
+    if answer.status != "proved":
+        click.get_current_context().exit(1)
