@@ -26,6 +26,8 @@ _HOMES = {
     "PositionError": "errors",
     "RuleError": "errors",
     "Solution": "analysis.solve",
+    "ask": "analysis.ask",
+    "Answer": "analysis.answer",
     "Sum": "rules.combine",
     "Take": "rules.take",
     "TileGame": "rules.boards.tile_game",
@@ -50,6 +52,8 @@ _HOMES = {
 }
 
 if TYPE_CHECKING:
+    from gametheory.analysis.answer import Answer as Answer
+    from gametheory.analysis.ask import ask as ask
     from gametheory.analysis.compare import compare as compare
     from gametheory.analysis.comparison import Comparison as Comparison
     from gametheory.analysis.period import Periodicity as Periodicity

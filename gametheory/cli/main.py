@@ -20,6 +20,7 @@ COMMANDS = (
     "prove",
     "check",
     "discover",
+    "ask",
     "compare",
     "period",
     "survey",

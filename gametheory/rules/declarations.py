@@ -15,8 +15,18 @@ from gametheory.rules.wording import listing
 NO_EFFECT = "has no effect; ask for misere:GAME, or Misere(game) in Python"
 
 _LISTED = ("moves", "terminal", "domain", "p_positions", "grundy_formula")
-_DEFINING = ("moves", "terminal", "domain", "options", "heap_options", "exists")
-_DEFINING += ("tiles", "turn_tiles", "board_moves", "takes")
+_DEFINING = (
+    "moves",
+    "terminal",
+    "domain",
+    "options",
+    "heap_options",
+    "exists",
+    "tiles",
+    "turn_tiles",
+    "board_moves",
+    "takes",
+)
 _TIED_TO_RULES = ("parts", "canonical", "closed_form", "options_with_value", "title")
 _POSITION_METHODS = ("options", "exists", "parts", "canonical", "closed_form")
 
