@@ -48,6 +48,21 @@ def test_values_are_those_of_the_graph(rules):
     assert heap_values(game_from(rules), 9).tolist() == expected
 
 
+@given(rule_lists(most_pieces=4), st.integers(0, 18))
+def test_values_with_many_pieces_are_the_mex_of_the_options(rules, pause):
+    sequence = HeapSequence(game_from(rules))
+    sequence.extend(pause)
+    sequence.extend(18)
+    assert sequence.values.tolist() == in_python(game_from(rules), 18).tolist()
+
+
+def test_many_pieces_with_values_past_one_word():
+    game = game_of(Take(), Take(1, leave=3), Take(0, leave=2))
+    values = heap_values(game, 140)
+    assert values.max() > 128
+    assert np.array_equal(values, in_python(game, 140))
+
+
 @given(rule_lists(most_pieces=1))
 def test_misere_values_are_those_of_the_graph(rules):
     game = Misere(game_from(rules))

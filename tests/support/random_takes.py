@@ -16,6 +16,7 @@ ENDLESS = {
     "not 2 or 5": lambda amount: amount not in (2, 5),
     "powers of 2": lambda amount: amount.bit_count() == 1,
 }
+BARRED = {"from 3": range(3), "not 2 or 5": (2, 5)}  # the engine gets these as `all_but`
 
 
 @dataclass(frozen=True)
@@ -25,6 +26,8 @@ class Rule:
     unequal: bool
 
     def take(self):
+        if self.amounts in BARRED:
+            return Take(all_but=BARRED[self.amounts], leave=self.leave, unequal=self.unequal)
         amounts = ENDLESS[self.amounts] if isinstance(self.amounts, str) else self.amounts
         return Take(amounts, leave=self.leave, unequal=self.unequal)
 

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gametheory.rules.take import Take
-from gametheory.support.compiled import compiled
+from gametheory.support.compiled import compiled, inner
 
 Values = NDArray[np.uint32]
 Amounts = NDArray[np.int64]
@@ -125,7 +125,7 @@ def _fill(
     return heap, work
 
 
-@compiled
+@inner
 def _mark_splits(
     values: Values, rest: int, most: int, seen: Amounts, heap: int, keep: bool
 ) -> None:

@@ -1,7 +1,8 @@
 """The values of single heaps in a take-and-break game, by the method that its shape allows."""
 
 from collections.abc import Callable, Sequence
-from math import inf
+from math import comb, factorial, inf
+from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,6 +15,9 @@ from gametheory.rules.take import Take
 from gametheory.support.limits import position_limit, require_memory, too_many_positions
 from gametheory.support.progress import progress
 from gametheory.values.mex import mex
+
+if TYPE_CHECKING:
+    from gametheory.values.heaps.many_pieces import ManyPiecesKernel
 
 Values = NDArray[np.uint32]
 
@@ -57,8 +61,11 @@ class HeapSequence:
             raise GameError(f"the values of {game} do not follow from single heaps; use solve")
         self._game, self._misere = inner, kind_of(game).misere
         takes = takes_of(inner)
-        self._compilable = takes is not None and all(take.leave[-1] <= 2 for take in takes)
         self._takes: Sequence[Take] = takes or ()
+        self._pieces = max((take.leave[-1] for take in self._takes), default=0)
+        unequal = any(take.unequal for take in self._takes)
+        self._compilable = takes is not None and not (unequal and self._pieces > 2)
+        self._many: ManyPiecesKernel | None = None
         self._values: Values = np.zeros(0, np.uint32)
         self._done = 0
         self._effort = effort
@@ -80,17 +87,21 @@ class HeapSequence:
             return
         require_memory(count * _BYTES_PER_HEAP, f"the values of {self._game}")
         self._values = np.concatenate([self.values, np.zeros(count - self._done, np.uint32)])
-        if self._compilable and not self._is_small(count):
-            self._by_kernel(count, advance)
-        else:
+        if not self._compilable or self._is_small(count):
             self._by_definition(count, advance)
+        elif self._pieces > 2:
+            self._by_sets(count, advance)
+        else:
+            self._by_kernel(count, advance)
 
     def _is_small(self, count: int) -> bool:
         """Whether Python would finish before Numba had loaded."""
         if count * _OPTIONS_PER_HEAP > _SMALL_JOB:
             return False
         options = _OPTIONS_PER_HEAP + sum(
-            count // 4 * (2 in take.leave) + 3 for take in self._takes for _ in take.amounts(count)
+            3 + sum(comb(count, n - 1) // (n * factorial(n)) * (n - 1) for n in take.leave if n > 1)
+            for take in self._takes
+            for _ in take.amounts(count)
         )
         return count * options < _SMALL_JOB
 
@@ -114,6 +125,15 @@ class HeapSequence:
             advance(1)
             if self.work > self._effort and not self._compilable:
                 return
+
+    def _by_sets(self, count: int, advance: Callable[[int], object]) -> None:
+        from gametheory.values.heaps.many_pieces import ManyPiecesKernel
+
+        kernel = self._many = ManyPiecesKernel(self._takes, self._values, self._many)
+        while self._done < count:
+            done, work = kernel.advance()
+            advance(max(0, done - self._done))
+            self._done, self.work = max(done, self._done), self.work + work
 
     def _by_kernel(self, count: int, advance: Callable[[int], object]) -> None:
         from gametheory.values.heaps.kernel import PlainKernel, encode

@@ -17,7 +17,7 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 from numpy.typing import NDArray
 
-from gametheory.support.compiled import compiled
+from gametheory.support.compiled import compiled, inner
 from gametheory.values.heaps.kernel import NO_HEAP, ONE_HEAP, Amounts, Code, Digits, Values
 from gametheory.values.heaps.witnesses import CHUNK, Witnesses
 
@@ -44,6 +44,11 @@ class SparseKernel:
         self._offsets = np.flatnonzero(code.digits & ONE_HEAP).astype(np.uint64)
         self._partners = np.zeros(len(self._offsets), np.uint32)
         self._link(rare)
+        # For each parity of the heap, the common values in order, and then a −1.
+        self._listed = np.full((2, common.shape[1] + 1), -1, np.int64)
+        for listed, is_common in zip(self._listed, common, strict=True):
+            listed[: is_common.sum()] = np.flatnonzero(is_common)
+        self._seen = np.empty(common.shape[1] * _LANES, np.bool_)  # indexed by value, then lane
         self._block = 64
         self._saved = _TRIAL_WORK
 
@@ -99,8 +104,8 @@ class SparseKernel:
         return done, total
 
     def _guess(self, start: int, stop: int) -> int:
-        links = (self._offsets, self._partners)
-        return _guess(self._code.digits, *links, self._common, self._values, start, stop)
+        links = (self._offsets, self._partners, self._listed, self._seen)
+        return _guess(self._code.digits, *links, self._values, start, stop)
 
     def note(self, heap: int) -> None:
         """Take in a heap that the plain kernel has done."""
@@ -148,39 +153,43 @@ def _guess(
     digits: Digits,
     offsets: Offsets,
     partners: Values,
-    common: NDArray[np.bool_],
+    listed: Amounts,
+    seen: NDArray[np.bool_],
     values: Values,
     start: int,
     stop: int,
 ) -> int:
-    """Give each heap its least missing common value. Return the first heap that has none."""
-    bound = common.shape[1]
-    seen = np.empty(bound * _LANES, np.bool_)  # indexed by value, then lane
-    near = np.searchsorted(offsets, np.uint64(_LANES))
-    listed = (np.flatnonzero(common[0]), np.flatnonzero(common[1]))
+    """Give each heap its least missing common value. Return the first heap that has none.
+
+    The links from `near` to `far` reach earlier heaps from every lane, so the lanes share them.
+    """
+    near = 0
+    while near < len(offsets) and offsets[near] < _LANES:
+        near += 1
+    far = near
     for first in range(start, stop, _LANES):
-        far = max(near, np.searchsorted(offsets, np.uint64(first)))
-        seen[:] = False
+        while far < len(offsets) and np.int64(offsets[far]) < first:
+            far += 1
+        for index in range(len(seen)):
+            seen[index] = False
         _mark_lanes(offsets[near:far], partners[near:far], values, np.uint64(first), seen)
         for lane in range(min(_LANES, stop - first)):
-            heap = first + lane
-            for low, high in ((0, near), (far, len(offsets))):
-                for link in range(low, high):
-                    piece = heap - np.int64(offsets[link])
-                    if piece < 1:
-                        break
-                    seen[(values[piece] ^ partners[link]) * _LANES + lane] = True
+            heap, link = first + lane, far if near == 0 else 0
+            while link < len(offsets) and np.int64(offsets[link]) < heap:
+                piece = heap - np.int64(offsets[link])
+                seen[(values[piece] ^ partners[link]) * _LANES + lane] = True
+                link = far if link + 1 == near else link + 1
             seen[lane] |= digits[heap] & NO_HEAP != 0
             for value in listed[heap % 2]:
+                if value < 0:
+                    return heap
                 if not seen[np.uint64(value * _LANES + lane)]:
                     values[heap] = value
                     break
-            else:
-                return heap
     return stop
 
 
-@compiled
+@inner
 def _mark_lanes(
     offsets: Offsets, partners: Values, values: Values, first: np.uint64, seen: NDArray[np.bool_]
 ) -> None:

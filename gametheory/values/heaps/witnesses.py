@@ -3,7 +3,8 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from gametheory.support.compiled import compiled
+from gametheory.support.bits import trailing_zeros
+from gametheory.support.compiled import compiled, inner
 from gametheory.values.heaps.kernel import (
     EQUAL_HEAPS,
     NO_HEAP,
@@ -41,22 +42,32 @@ class Witnesses:
     def confirm(self, start: int, stop: int) -> tuple[int, int]:
         """The first wrong guess among at most `CHUNK` heaps, or `stop`; and the work done."""
         digits, splits, values = self._code.digits, self._code.splits, self._values
-        wanted = _rare_values_below(self._common, values, start, stop)
-        work = _strike_witnessed(
-            wanted, splits, self._window, self._bitmaps, self._frequent, values, start
-        )
+        bound, words = self._common.shape[1], (stop - start + 63) // 64
+        wanted = np.zeros((bound + 1, words), np.uint64)
+        _want_rare_values(wanted, self._common, values, start, stop)
+        work, most = 0, min(self._window, 512 * words + 512)
+        heads, following = np.empty(bound, np.int64), np.empty(most, np.int32)
+        chains = (self._frequent, np.empty_like(self._frequent), heads, following)
+        for amount in splits.tolist():
+            if (anchors := min(most, start - amount - self._window)) > 1:
+                strikes = _strike(wanted, self._bitmaps, *chains, values, start - amount, anchors)
+                work += strikes * (_WORK_PER_STRIKE + words // 4)
         done, more = _first_unconfirmed(wanted, digits, self._shortens, splits, values, start, stop)
         return done, work + more
 
 
 @compiled
-def _rare_values_below(common: NDArray[np.bool_], values: Values, start: int, stop: int) -> Bits:
-    """For each value, a bit for each heap of the block that needs it as a rare option."""
-    bound, words = common.shape[1], (stop - start + 63) // 64
-    wanted = np.zeros((bound, words), np.uint64)
+def _want_rare_values(
+    wanted: Bits, common: NDArray[np.bool_], values: Values, start: int, stop: int
+) -> None:
+    """For each value, set a bit for each heap of the block that needs it as a rare option.
+
+    The last row is scratch: the heaps whose guess is above the value.
+    """
+    bound, words = common.shape[1], wanted.shape[1]
     for lane in range(stop - start):
         wanted[values[start + lane], lane // 64] |= np.uint64(1) << np.uint64(lane % 64)
-    above = np.zeros(words, np.uint64)
+    above = wanted[bound]
     like_start = np.uint64(0x5555555555555555)
     for value in range(bound - 1, -1, -1):
         rare = np.uint64(0) if common[start % 2, value] else like_start
@@ -65,50 +76,51 @@ def _rare_values_below(common: NDArray[np.bool_], values: Values, start: int, st
             here = wanted[value, word]
             wanted[value, word] = above[word] & rare
             above[word] |= here
-    return wanted
 
 
 @compiled
-def _strike_witnessed(
+def _strike(
     wanted: Bits,
-    splits: Amounts,
-    window: int,
     bitmaps: Bits,
     order: Amounts,
+    turns: Amounts,
+    heads: Amounts,
+    following: NDArray[np.int32],
     values: Values,
-    start: int,
+    rest: int,
+    anchors: int,
 ) -> int:
-    """Clear the wanted bits that some likely splits supply. Return the work.
+    """Clear the wanted bits that some likely splits supply, and count the strikes.
 
-    Fix the larger piece, the anchor, a little below the block. The smaller pieces of the block's
-    heaps are then consecutive, so one shifted bitmap says which of those splits have a value.
-    Anchors are picked so that the bitmap is that of a frequent value. They lie above the window,
-    so the two pieces are never equal.
+    The block's first heap leaves `rest`. Fix the larger piece, the anchor, a little below that.
+    The smaller pieces of the block's heaps are then consecutive, so one shifted bitmap says which
+    of those splits have a value. Anchors are picked so that the bitmap is that of a frequent
+    value. They lie above the window, so the two pieces are never equal.
     """
-    bound, words = len(wanted), len(wanted[0])
+    # Chains of the anchors of each value, by the smaller piece of the block's first heap.
+    for value in range(len(heads)):
+        heads[value] = 0
+    for piece in range(anchors - 1, 0, -1):
+        following[piece] = heads[values[rest - piece]]
+        heads[values[rest - piece]] = piece
     strikes = 0
-    for amount in splits:
-        anchors = min(window, 512 * words + 512, start - amount - window)
-        if anchors < 2:
-            break
-        # Chains of the anchors of each value, by the smaller piece of the block's first heap.
-        heads, following = np.zeros(bound, np.int32), np.empty(anchors, np.int32)
-        for piece in range(anchors - 1, 0, -1):
-            value = values[start - amount - piece]
-            following[piece], heads[value] = heads[value], piece
-        for value in range(bound):
-            if wanted[value].any():
-                chains = heads[order ^ value]
-                strikes += _strike_value(wanted[value], bitmaps, order, chains, following)
-    return strikes * (_WORK_PER_STRIKE + words // 4)
+    for value in range(len(heads)):
+        bits = np.uint64(0)
+        for word in range(wanted.shape[1]):
+            bits |= wanted[value, word]
+        if bits:
+            for turn in range(len(order)):
+                turns[turn] = heads[order[turn] ^ value]
+            strikes += _strike_value(wanted[value], bitmaps, order, turns, following)
+    return strikes
 
 
-@compiled
+@inner
 def _strike_value(
     row: Bits,
     bitmaps: Bits,
     order: Amounts,
-    anchors: NDArray[np.int32],
+    anchors: Amounts,
     following: NDArray[np.int32],
 ) -> int:
     """Strike until so few bits are left that a search for each is quicker. Count the strikes.
@@ -148,19 +160,21 @@ def _first_unconfirmed(
     """The first heap that truly lacks a value still wanted, or `stop`; and the work."""
     work = 0
     for word in range(wanted.shape[1]):
-        open_values = np.flatnonzero(wanted[:, word])
-        for lane in range(64 if len(open_values) else 0):
-            heap = start + 64 * word + lane
-            for value in open_values:
-                if wanted[value, word] >> np.uint64(lane) & np.uint64(1):
-                    found, tried = _has_option(digits, shortens, splits, values, heap, int(value))
-                    work += tried // 4
-                    if not found:
-                        return heap, work
+        first = np.uint64(64)  # the first lane of this word that is known to be wrong
+        for value in range(len(wanted) - 1):
+            lanes = wanted[value, word]
+            while trailing_zeros(lanes) < first:
+                heap = start + 64 * word + int(np.int64(trailing_zeros(lanes)))
+                found, tried = _has_option(digits, shortens, splits, values, heap, value)
+                work += tried // 4
+                first = first if found else trailing_zeros(lanes)
+                lanes &= lanes - np.uint64(1)
+        if first < 64:
+            return start + 64 * word + int(np.int64(first)), work
     return stop, work
 
 
-@compiled
+@inner
 def _has_option(
     digits: Digits, shortens: Amounts, splits: Amounts, values: Values, heap: int, value: int
 ) -> tuple[bool, int]:
