@@ -8,37 +8,33 @@ from gametheory.analysis.methods.evaluation import Evaluation
 from gametheory.analysis.periods.of_heaps import WORK_PER_POSITION
 from gametheory.analysis.periods.of_rows import Repeat, find_repeat
 from gametheory.analysis.periods.sweep import Block, Sweep, likely_columns, likely_work
-from gametheory.proof.kernel.rows import Link, Window, strip_of
+from gametheory.proof.kernel.rows import Link, Strip, Window, strip_of
 from gametheory.rules.game import Game, normal_form
 from gametheory.support.limits import position_limit
 
 Heaps = tuple[int, ...]
 
-_LEAST_COLUMNS_PER_ROW = 8
-_LEAST_WORK_PER_CELL = 6
+_BULK_PER_POSITION = 1500  # bounds rows × rows × columns, before the rules are looked at
+_MARGIN = 8  # a quick attempt goes on for so many times the likely work
 
 
 def evaluate(game: Game, position: Heaps, *, quick: bool = True) -> Evaluation | None:
     """None if the strip theorem does not apply, or the rows would take over a few seconds.
 
-    With `quick` it tries only what is likely to work. Without, as a last resort, it tries
-    briefly what is not.
+    With `quick`, other methods remain, so it tries only what is likely to work, and gives up
+    early. Without, it is the last resort, and tries briefly even what is not.
     """
-    rules, effort = normal_form(game), position_limit() * WORK_PER_POSITION
+    rules, transposed = normal_form(game), position[0] > position[-1]
     x, y = sorted((0, *position))[-2:]
-    least_columns = min(y, _LEAST_COLUMNS_PER_ROW * (x + 1))
-    if rules is None or x * (x // 20 + 2) * least_columns * _LEAST_WORK_PER_CELL > effort // 4:
+    if rules is None or x**2 * min(y, 8 * x) > position_limit() * _BULK_PER_POSITION:
         return None
-    transposed = position[0] > position[-1]
-    if (strip := strip_of(rules, x, transposed=transposed)) is None:
-        return None
-    columns = min(y + 1, likely_columns(strip))
-    if quick != (likely_work(strip, columns) <= effort):
-        return None
-    effort //= 1 if quick else 4
-    if likely_work(strip, min(columns, strip.settled + least_columns)) > effort:
-        return None
-    sweep = Sweep(strip, columns)
+    # Rows cost more to read as they get later, so a few are asked first.
+    for last in (*(2**power for power in range(5, x.bit_length() - 1)), x):
+        strip = strip_of(rules, last, transposed=transposed)
+        if strip is None or not (effort := _effort(strip, y, quick)):
+            return None
+    assert strip is not None
+    sweep = Sweep(strip, min(y, likely_columns(strip)))
     near = max((_reach(link, x) for link in strip.links[x]), default=0)
     found = find_repeat(sweep, first := max(0, y - near), effort)
     if isinstance(found, Window) and found.column < first:
@@ -58,6 +54,16 @@ def evaluate(game: Game, position: Heaps, *, quick: bool = True) -> Evaluation |
     name = f"rows 0 to {x}" if x else "row 0" if len(position) == 2 else "the values"
     method = f"proved period {found.period} of {name}, with saltus {found.saltus}"
     return Evaluation(method, rows.value(x, y), options_with_value, "theorem")
+
+
+def _effort(strip: Strip, y: int, quick: bool) -> int:
+    """The work to allow for reaching column y or a repeat; 0 if that is hopeless."""
+    effort = position_limit() * WORK_PER_POSITION
+    likely = likely_work(strip, min(y + 1, likely_columns(strip)))
+    if likely <= effort:
+        return min(effort, max(effort // 10, _MARGIN * likely)) if quick else effort
+    least = likely_work(strip, min(y + 1, strip.settled + 8 * len(strip.links)))
+    return 0 if quick or least > effort // 4 else effort // 4
 
 
 def _reach(link: Link, x: int) -> int:

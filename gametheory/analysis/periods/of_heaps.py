@@ -55,10 +55,10 @@ def period_of_heaps(game: Game, up_to: int | None, saltus: bool, row: int | None
             if (found := prover.attempt(values)) or count == last or sequence.work > effort:
                 break
             count = min(last, count + count // 4)
-    claim, reason = found or ((None, None, None), prover.obstacle(values))
-    has_largest = row is None and not claim[2]
-    largest = (int(values.max()), int(values.argmax())) if has_largest else (None, None)
-    return Periodicity(game, reason, values, len(values) - 1, *largest, *claim, row)
+    (start, period, rise), reason = found or ((None, None, None), prover.obstacle(values))
+    bounded = row is None and not rise
+    top, at = (int(values.max()), int(values.argmax())) if bounded else (None, None)
+    return Periodicity(game, reason, values, len(values) - 1, top, at, start, period, rise, row)
 
 
 class _Prover:

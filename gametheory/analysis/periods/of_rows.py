@@ -80,12 +80,12 @@ def period_of_row(game: Game, strip: Strip, up_to: int | None, row: int | None) 
         return Periodicity(game, reason, values, checked - 1, row=row)
     period = _least_period(sweep, found)
     saltus = found.saltus * period // found.period
-    preperiod, largest = _scan(sweep, found.window.column + period, period, saltus)
+    preperiod, (top, at) = _scan(sweep, found.window.column + period, period, saltus)
     reason = (
         f"The window before {'heap' if row is None else 'column'} {found.window.column} recurs "
         f"{found.period} later, and so for ever by the strip theorem."
     )
-    return Periodicity(game, reason, values, checked - 1, *largest, preperiod, period, saltus, row)
+    return Periodicity(game, reason, values, checked - 1, top, at, preperiod, period, saltus, row)
 
 
 def _last_row(sweep: Sweep, window: Window, stop: int) -> Iterator[Block]:

@@ -20,7 +20,7 @@ def least_shift(values: NDArray[Any], length: int) -> int | None:
     ending, at = backwards[: length * size], 0
     while (at := backwards.find(ending, at + 1)) > 0:  # takes linear time
         if at % size == 0:
-            return at // size
+            return int(at // size)
     return None
 
 

@@ -28,7 +28,7 @@ class Sweep:
     """
 
     def __init__(self, strip: Strip, columns: float = 0) -> None:
-        self.strip, self.work = strip, 0
+        self.strip, self.work, self._spare_words = strip, 0, 2
         trails = len(strip.links) * len(strip.steps)
         self.start = Window(0, 0, ((0,) * trails,) * strip.depth)
         self._per_column = trails + sum(map(len, strip.links)) + 4 * len(strip.links)
@@ -40,7 +40,7 @@ class Sweep:
         self._left_for_python -= max(0, stop - window.column) * self._per_column
         while (left := stop - window.column) > 0:
             longest = max((t.bit_length() for column in window.trails for t in column), default=0)
-            words = longest // 64 + 2
+            words = longest // 64 + self._spare_words
             most = min(
                 _CELLS_PER_BLOCK // len(self.strip.links),
                 _WORK_PER_BLOCK // (words * self._per_column),
@@ -52,7 +52,10 @@ class Sweep:
 
                 window, block = compiled_block(self.strip, window, min(left, most + 1), words)
             self.work += len(block) * words * self._per_column + self._per_block
-            yield (window := self.strip.lowered(window)), block
+            if len(block):
+                yield (window := self.strip.lowered(window)), block
+            else:  # one column has many new values
+                self._spare_words *= 2
 
     def advance(self, window: Window, column: int) -> Window:
         """The window before a later column."""

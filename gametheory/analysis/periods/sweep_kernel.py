@@ -27,7 +27,8 @@ def compiled_block(strip: Strip, window: Window, count: int, words: int) -> tupl
     block = np.empty((count, len(strip.links)), np.int64)
     patience = strip.cycle + strip.depth
     start = (window.column, window.base, min(strip.settled, _NEVER), patience, strip.misere)
-    done, base = _fill(ring, words, *_layout(strip, words), block, *start)
+    ends, links, steps = _layout(strip, words)
+    done, base = _fill(ring, words, ends, links, steps, block, *start)
     data = np.roll(ring, -(done % (strip.depth + 1)) * trails * words).tobytes()
     masks = [int.from_bytes(data[at : at + size], "little") for at in range(0, len(data), size)]
     columns = (tuple(masks[i * trails : (i + 1) * trails]) for i in range(strip.depth))
