@@ -131,6 +131,39 @@ def test_unequal_splits_need_more_than_the_usual_bound():
 
 
 @pytest.mark.parametrize(
+    ("game", "claim", "needed"),
+    [
+        (game_of(Take([1, 3])), (0, 2), 1 + 2 + 3),
+        (game_of(Take(2, leave=3)), (5, 4), 3 * (5 + 4) + 2),
+        (game_of(Take(1, leave=2, unequal=True)), (5, 4), 2 * (5 + 4) + 1 + 4),
+        (vector_game(Move(k, where=k <= 7)), (2, 3), 2 + 3 + 7),
+        (vector_game(Move(2, where=x <= 20)), (0, 3), 21 + 3 + 2),
+    ],
+)
+def test_every_value_that_the_proof_uses_is_compared(game, claim, needed):
+    """The counts are those of the proof, for values that the check takes on trust."""
+    reach, values = reach_of(game), np.zeros(needed, int)
+    assert proves(reach, values, *claim)
+    assert not proves(reach, values[:-1], *claim)
+    assert not proves(reach, values, -1, 1)
+    assert not proves(reach, values, 0, 0)
+    for heap in (claim[0], needed - 1):
+        assert not proves(reach, values + (np.arange(needed) == heap), *claim)
+
+
+@pytest.mark.parametrize(
+    "game",
+    [
+        game_of(Take(1, leave=3, unequal=True)),
+        Misere(load_game("kayles")),
+        type("Bounded", (VectorGame,), {"moves": (Move(1),), "domain": x <= 1000})(),
+    ],
+)
+def test_rules_outside_the_theorem(game):
+    assert reach_of(game) is None
+
+
+@pytest.mark.parametrize(
     ("game", "expected"),
     [
         (vector_game(Move(2), Move(3), Move(7)), (0, 5)),

@@ -256,4 +256,6 @@ def test_the_command(cli):
     assert "--row" in cli("period wythoff").refusal
     assert "no rows" in cli("period kayles --row 2").refusal
     assert "no rows" in cli("period chomp --row 2").refusal
+    assert "earlier row" in cli("period wythoff --row 5000").refusal
+    assert "window" in cli("period wythoff --row 5000 --up-to 0 --max-memory 1MB").refusal
     assert "row cannot be" in cli("period wythoff --row 10^100").refusal

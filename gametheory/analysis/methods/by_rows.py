@@ -7,7 +7,13 @@ import numpy as np
 from gametheory.analysis.methods.evaluation import Evaluation
 from gametheory.analysis.periods.of_heaps import WORK_PER_POSITION
 from gametheory.analysis.periods.of_rows import Repeat, find_repeat
-from gametheory.analysis.periods.sweep import Block, Sweep, likely_columns, likely_work
+from gametheory.analysis.periods.sweep import (
+    Block,
+    Sweep,
+    least_columns,
+    likely_columns,
+    likely_work,
+)
 from gametheory.proof.kernel.rows import Link, Strip, Window, strip_of
 from gametheory.rules.game import Game, normal_form
 from gametheory.support.limits import position_limit
@@ -51,8 +57,9 @@ def evaluate(game: Game, position: Heaps, *, quick: bool = True) -> Evaluation |
 
     if isinstance(found, Window):
         return Evaluation("sweep along the rows", rows.value(x, y), options_with_value)
-    name = f"rows 0 to {x}" if x else "row 0" if len(position) == 2 else "the values"
-    method = f"proved period {found.period} of {name}, with saltus {found.saltus}"
+    method = f"proved period {found.period}"
+    method += f" with saltus {found.saltus}" if found.saltus else ""
+    method += "" if len(position) == 1 else f" of rows 0 to {x}" if x else " of row 0"
     return Evaluation(method, rows.value(x, y), options_with_value, "theorem")
 
 
@@ -62,7 +69,7 @@ def _effort(strip: Strip, y: int, quick: bool) -> int:
     likely = likely_work(strip, min(y + 1, likely_columns(strip)))
     if likely <= effort:
         return min(effort, max(effort // 10, _MARGIN * likely)) if quick else effort
-    least = likely_work(strip, min(y + 1, strip.settled + 8 * len(strip.links)))
+    least = likely_work(strip, min(y + 1, least_columns(strip)))
     return 0 if quick or least > effort // 4 else effort // 4
 
 

@@ -9,13 +9,19 @@ import numpy as np
 from gametheory.analysis.periods.of_heaps import WORK_PER_POSITION
 from gametheory.analysis.periods.result import Periodicity
 from gametheory.analysis.periods.shifts import least_shift
-from gametheory.analysis.periods.sweep import Block, Sweep, likely_columns
+from gametheory.analysis.periods.sweep import (
+    Block,
+    Sweep,
+    least_columns,
+    likely_columns,
+    likely_work,
+)
+from gametheory.errors import TooLargeError
 from gametheory.proof.kernel.rows import Strip, Window, proved_saltus
 from gametheory.rules.game import Game
 from gametheory.support.limits import position_limit, require_memory
 from gametheory.support.progress import progress
 
-_KEPT = 1 << 16  # values of a row that the result holds
 _COMPARED = 8  # columns of values that must match before two windows are compared
 _BYTES_PER_COLUMN = 64  # of one period, while its least divisor is found
 
@@ -69,12 +75,15 @@ def _matches(recent: Block, mark: Block) -> list[int]:
 def period_of_row(game: Game, strip: Strip, up_to: int | None, row: int | None) -> Periodicity:
     """For the strip's last row. `row` is None if the game has one heap."""
     sweep = Sweep(strip, min(likely_columns(strip), inf if up_to is None else up_to))
-    if up_to is None:
-        found = find_repeat(sweep, inf, position_limit() * WORK_PER_POSITION)
-    else:
-        found = find_repeat(sweep, up_to + 1, inf)
+    effort = position_limit() * WORK_PER_POSITION if up_to is None else inf
+    if row and likely_work(strip, least_columns(strip)) > effort:
+        raise TooLargeError(
+            f"row {row:,} of {game} cannot repeat within a few seconds of work; "
+            "choose an earlier row, or give a last column with --up-to"
+        )
+    found = find_repeat(sweep, inf if up_to is None else up_to + 1, effort)
     checked = found.window.column + found.period if isinstance(found, Repeat) else found.column
-    values = np.concatenate([*_last_row(sweep, sweep.start, min(checked, _KEPT))]).astype(np.uint32)
+    values = np.array(sweep.kept[:checked], np.uint32)
     if not isinstance(found, Repeat):
         reason = "No period holds for long enough to be proved; --up-to looks further."
         return Periodicity(game, reason, values, checked - 1, row=row)

@@ -6,13 +6,17 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gametheory.proof.kernel.rows import Strip, Window
+from gametheory.support.limits import require_memory
 
 Block = NDArray[np.int64]  # values, indexed by column and then row
+
+KEPT = 1 << 16  # values of the last row that are remembered
 
 _SMALL_JOB = 2_000_000  # trails that Python gets through while Numba would be loading
 _CELLS_PER_BLOCK = 1 << 19
 _WORK_PER_BLOCK = 1 << 28  # a fraction of a second, so that Ctrl-C is prompt
 _COLUMNS_IN_PYTHON = 512  # before the window is lowered, which keeps its numbers short
+_BYTES_PER_WORD = 32  # of a window, with its copies
 _WORK_PER_TRAIL = 400  # to hand one to the kernel and back, or to lower it
 
 
@@ -21,6 +25,7 @@ class Sweep:
 
     Attributes:
         start: The window before column 0.
+        kept: The first values of the last row, as far as they have been computed.
         work: The cost so far, in machine words read or written by compiled code.
 
     Args:
@@ -29,10 +34,11 @@ class Sweep:
 
     def __init__(self, strip: Strip, columns: float = 0) -> None:
         self.strip, self.work, self._spare_words = strip, 0, 2
+        self.kept: list[int] = []
         trails = len(strip.links) * len(strip.steps)
         self.start = Window(0, 0, ((0,) * trails,) * strip.depth)
         self._per_column = trails + sum(map(len, strip.links)) + 4 * len(strip.links)
-        self._per_block = _WORK_PER_TRAIL * (trails * strip.depth + 100)
+        self._trails = trails * (strip.depth + 1)
         self._left_for_python = _SMALL_JOB if columns * self._per_column < _SMALL_JOB else -1
 
     def blocks(self, window: Window, stop: int) -> Iterator[tuple[Window, Block]]:
@@ -41,6 +47,8 @@ class Sweep:
         while (left := stop - window.column) > 0:
             longest = max((t.bit_length() for column in window.trails for t in column), default=0)
             words = longest // 64 + self._spare_words
+            widest = words + len(self.strip.links) // 64  # each row may bring a new value
+            require_memory(_BYTES_PER_WORD * widest * self._trails, "the window of these rows")
             most = min(
                 _CELLS_PER_BLOCK // len(self.strip.links),
                 _WORK_PER_BLOCK // (words * self._per_column),
@@ -51,7 +59,10 @@ class Sweep:
                 from gametheory.analysis.periods.sweep_kernel import compiled_block
 
                 window, block = compiled_block(self.strip, window, min(left, most + 1), words)
-            self.work += len(block) * words * self._per_column + self._per_block
+            self.work += len(block) * words * self._per_column
+            self.work += (self._trails + 100) * (_WORK_PER_TRAIL + _BYTES_PER_WORD * words)
+            if (first := window.column - len(block)) == len(self.kept):
+                self.kept += block[: KEPT - first, -1].tolist()
             if len(block):
                 yield (window := self.strip.lowered(window)), block
             else:  # one column has many new values
@@ -68,7 +79,12 @@ def likely_columns(strip: Strip) -> int:
     """A rough guess at where the window repeats: about X³/5 columns for each slanting ray."""
     rows, grows = len(strip.links), any(dx == 0 for dx, _ in strip.steps)
     slanting = sum(all(link.step) for link in strip.links[-1])
-    return strip.settled + strip.depth + 8 * rows + grows * slanting * rows**3 // 5
+    return least_columns(strip) + grows * slanting * rows**3 // 5
+
+
+def least_columns(strip: Strip) -> int:
+    """About the fewest that a search needs, as in Nim."""
+    return strip.settled + strip.depth + 8 * len(strip.links)
 
 
 def likely_work(strip: Strip, columns: int) -> int:

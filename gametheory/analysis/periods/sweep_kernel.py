@@ -10,7 +10,6 @@ from gametheory.analysis.periods.sweep import Block
 from gametheory.proof.kernel.rows import Strip, Window
 from gametheory.support.bits import trailing_zeros
 from gametheory.support.compiled import compiled
-from gametheory.support.limits import require_memory
 
 Numbers = NDArray[np.int64]
 
@@ -21,7 +20,6 @@ _OUTSIDE = 1  # marks a step that leaves the strip; every other distance is nega
 def compiled_block(strip: Strip, window: Window, count: int, words: int) -> tuple[Window, Block]:
     """Up to `count` columns. It ends early at a value that needs more words."""
     size, trails = 8 * words, len(window.trails[0])
-    require_memory(4 * size * trails * (strip.depth + 1), "the window of these rows")
     data = b"".join(t.to_bytes(size, "little") for column in window.trails for t in column)
     ring = np.frombuffer(bytearray(data) + bytes(size * trails), "<u8")
     block = np.empty((count, len(strip.links)), np.int64)
