@@ -4,16 +4,16 @@ from pathlib import Path
 
 import click
 
-from gametheory.cli.prove import finish
-from gametheory.cli.shared import json_option, limit_options
+from gametheory.cli.prove import finish, output_options
 
 
 @click.command("check")
 @click.argument("game")
 @click.argument("certificate", type=click.Path(path_type=Path))
-@json_option
-@limit_options
-def command(game: str, certificate: Path, as_json: bool) -> None:
+@output_options
+def command(
+    game: str, certificate: Path, walnut: str | Path | None, latex: bool, as_json: bool
+) -> None:
     """Verify a certificate against the game's rules, with no search.
 
     \b
@@ -23,5 +23,4 @@ def command(game: str, certificate: Path, as_json: bool) -> None:
     from gametheory.proof.prove import check
     from gametheory.rules.registry import load_game
 
-    verdict = check(load_game(game), certificate)
-    finish(verdict, None, as_json, verdict.summary())
+    finish(lambda: check(load_game(game), certificate), None, walnut, latex, as_json, brief=True)

@@ -1,30 +1,27 @@
 """`gametheory discover`."""
 
+from functools import partial
 from pathlib import Path
 
 import click
 
-from gametheory.cli.prove import finish, out_option, time_limit_option
-from gametheory.cli.shared import OutputFile, WholeNumber, json_option, limit_options
-from gametheory.errors import GameError
+from gametheory.cli.prove import finish, out_option, output_options, time_limit_option, value_option
 
 
 @click.command("discover")
 @click.argument("game")
-@click.option(
-    "--value",
-    type=WholeNumber(),
-    default=0,
-    metavar="G",
-    help="Describe the positions of this Grundy value.  [default: 0, the P-positions]",
-)
+@value_option
 @out_option
-@click.option("--walnut", type=OutputFile(), help="Write the automaton in Walnut's format.")
 @time_limit_option
-@json_option
-@limit_options
+@output_options
 def command(
-    game: str, value: int, out: Path | None, walnut: Path | None, time_limit: float, as_json: bool
+    game: str,
+    value: int,
+    out: Path | None,
+    time_limit: float,
+    walnut: str | Path | None,
+    latex: bool,
+    as_json: bool,
 ) -> None:
     """Guess the P-positions from the rules alone, and prove the guess.
 
@@ -36,9 +33,10 @@ def command(
       gametheory discover wythoff --value 1
     """
     from gametheory.proof.discover import discover
+    from gametheory.proof.verdict import is_folder
     from gametheory.rules.registry import load_game
 
-    if out is not None and walnut is not None and out.resolve() == walnut.resolve():
-        raise GameError("--out and --walnut name the same file; give each its own")
-    verdict = discover(load_game(game), value=value, time_limit=time_limit, walnut=walnut)
-    finish(verdict, out, as_json)
+    script = walnut if walnut is not None and is_folder(walnut) else None
+    walnut = None if script else walnut
+    decide = partial(discover, load_game(game), value=value, time_limit=time_limit, walnut=walnut)
+    finish(decide, out, script, latex, as_json)

@@ -1,15 +1,35 @@
 """`gametheory prove`, and what the commands that give a verdict share."""
 
+from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
-from gametheory.cli.shared import OutputFile, json_option, limit_options, report, reserve_stdout
+from gametheory.cli.shared import (
+    OutputFile,
+    WholeNumber,
+    json_option,
+    limit_options,
+    report,
+    reserve_stdout,
+)
 from gametheory.errors import GameError
 
 if TYPE_CHECKING:
     from gametheory.proof.verdict import Verdict
+
+_Command = TypeVar("_Command", bound=Callable[..., Any])
+
+
+class _WalnutPlace(OutputFile):
+    """A file for an automaton, or a folder for a script."""
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        from gametheory.proof.verdict import is_folder
+
+        return value if is_folder(value) else super().convert(value, param, ctx)
+
 
 out_option = click.option("--out", type=OutputFile(), help="Write the certificate to this file.")
 time_limit_option = click.option(
@@ -20,41 +40,89 @@ time_limit_option = click.option(
     metavar="SECONDS",
     help="Answer unknown after this long.",
 )
+value_option = click.option(
+    "--value",
+    type=WholeNumber(),
+    default=0,
+    metavar="G",
+    help="The Grundy value of the positions.  [default: 0, the P-positions]",
+)
+
+
+def output_options(command: _Command) -> _Command:
+    """Add the options that `finish` takes, and the limits."""
+    command = json_option(limit_options(command))
+    command = click.option(
+        "--latex",
+        is_flag=True,
+        callback=reserve_stdout,
+        help="Print the proof as a LaTeX document.",
+    )(command)
+    return click.option(
+        "--walnut",
+        type=_WalnutPlace(),
+        metavar="FILE|FOLDER/",
+        help="Write the automaton in Walnut's format, or in a folder a whole Walnut proof.",
+    )(command)
 
 
 @click.command("prove")
 @click.argument("game")
-@out_option
-@click.option("--for-all", metavar="NAME", help="Prove it for every value of this parameter.")
 @click.option(
-    "--latex", is_flag=True, callback=reserve_stdout, help="Print the proof as a LaTeX document."
+    "--claim", metavar="TEXT|FILE", help="A condition on the heaps, or a Walnut automaton."
 )
+@value_option
+@click.option("--grundy", metavar="TEXT", help="A formula for every Grundy value.")
+@click.option("--for-all", metavar="NAME", help="Prove it for every value of this parameter.")
+@out_option
 @time_limit_option
-@json_option
-@limit_options
+@output_options
 def command(
-    game: str, out: Path | None, for_all: str | None, latex: bool, time_limit: float, as_json: bool
+    game: str,
+    out: Path | None,
+    walnut: str | Path | None,
+    latex: bool,
+    as_json: bool,
+    **request: Any,
 ) -> None:
-    """Prove the game's P-positions from its rules, for all positions.
+    """Prove or refute a claim from the game's rules, for all positions.
+
+    With no --claim or --grundy, it proves the game's own claim.
 
     \b
     Examples:
       gametheory prove wythoff --out wythoff.json
+      gametheory prove moores-nim:2,3 --claim "x == y == z"
+      gametheory prove nim:3 --grundy "nim_sum(x, y, z)"
       gametheory prove fraenkel --for-all a
     """
     from gametheory.proof.prove import prove
     from gametheory.rules.registry import load_game
 
+    finish(lambda: prove(load_game(game), **request), out, walnut, latex, as_json)
+
+
+def finish(
+    decide: Callable[[], "Verdict"],
+    out: Path | None,
+    walnut: str | Path | None,
+    latex: bool,
+    as_json: bool,
+    *,
+    brief: bool = False,
+) -> None:
+    """Reach the verdict, save and print it, and exit with status 1 if it has no theorem."""
     if latex and as_json:
         raise GameError("--latex and --json both set what is printed; choose one")
-    verdict = prove(load_game(game), time_limit=time_limit, for_all=for_all)
-    finish(verdict, out, as_json, verdict.latex() if latex else None)
-
-
-def finish(verdict: "Verdict", out: Path | None, as_json: bool, text: str | None = None) -> None:
-    """Save any certificate, print the verdict, and exit with status 1 unless it is proved."""
-    if out is not None and verdict.certificate is not None:
+    verdict = decide()
+    if out is not None and verdict.theorem:
         verdict.save(out)
-    report(as_json, verdict.as_data(), text or verdict)
-    if verdict.status != "proved":
+    if walnut is not None and verdict.theorem:
+        verdict.save_walnut(walnut)
+    report(
+        as_json,
+        verdict.as_data(),
+        verdict.latex() if latex else verdict.summary() if brief else verdict,
+    )
+    if verdict.theorem is None:
         click.get_current_context().exit(1)

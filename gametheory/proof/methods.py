@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from importlib import import_module
+from pathlib import Path
 from typing import Any
 
 from gametheory.errors import RuleError
@@ -11,6 +12,7 @@ from gametheory.proof.verdict import Verdict
 from gametheory.rules.claims import BeattyPairs
 from gametheory.rules.game import Game, normal_form, require_game
 from gametheory.rules.normal_form import Rules
+from gametheory.rules.terms import Condition, Term
 
 
 def rules_of(game: Game) -> Rules:
@@ -39,26 +41,41 @@ class Method:
             raises `RuleError` for a game of a kind that the method does not serve.
         subject: Names the rules that a `proof` is about, where these are more than the game's.
         claims: The classes of statement that `prove` takes.
-        prove: From a game, a `Claim` and a deadline of `time.monotonic()` to a verdict.
+        prove: From a game, a claim, a deadline of `time.monotonic()` and the claimed set's
+            value to a verdict.
     """
 
     verify: Callable[[Game, object], Theorem]
     fingerprint: Callable[[Game], str] = lambda game: rules_of(game).fingerprint
     subject: Callable[[Game, object], str] | None = None
     claims: tuple[type, ...] = ()
-    prove: Callable[[Game, Any, float], Verdict] | None = None
+    prove: Callable[[Game, Any, float, int], Verdict] | None = None
 
 
-# By the name that certificates use. The quickest to check come first.
+# By the name that certificates use. Of two stored proofs, the earlier is tried first.
 METHODS = {
     "beatty": Method(
         _lazy("beatty.theorem", "verify"),
         claims=(BeattyPairs,),
-        prove=_lazy("beatty.prover", "prove_pairs"),
+        prove=_lazy("beatty.prover", "prove_claim"),
     ),
     "beatty-family": Method(
         _lazy("beatty.theorem", "verify_family"),
         subject=_lazy("beatty.theorem", "family_fingerprint"),
     ),
-    "automaton": Method(_lazy("automata.theorem", "verify")),
+    "condition": Method(
+        _lazy("conditions.theorem", "verify"),
+        claims=(Condition,),
+        prove=_lazy("conditions.prover", "prove_set"),
+    ),
+    "automaton": Method(
+        _lazy("automata.theorem", "verify"),
+        claims=(Path,),
+        prove=_lazy("conditions.prover", "prove_set"),
+    ),
+    "grundy": Method(
+        _lazy("grundy.theorem", "verify"),
+        claims=(Term,),
+        prove=_lazy("grundy.prover", "prove_term"),
+    ),
 }

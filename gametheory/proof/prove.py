@@ -2,11 +2,20 @@
 
 import time
 from dataclasses import replace
+from pathlib import Path
 
+from gametheory.errors import GameError
 from gametheory.proof.certificate import read_certificate
-from gametheory.proof.claims import DEFAULT_TIME_LIMIT as DEFAULT_TIME_LIMIT
+from gametheory.proof.claims import (
+    DEFAULT_TIME_LIMIT,
+    Claim,
+    as_condition,
+    claims_of,
+    read_claim,
+    read_formula,
+    require_time_limit,
+)
 from gametheory.proof.claims import claim_of as claim_of
-from gametheory.proof.claims import require_time_limit as require_time_limit
 from gametheory.proof.kernel import RejectedError
 from gametheory.proof.methods import METHODS, rules_of
 from gametheory.proof.store import accept, stored_theorem
@@ -14,55 +23,82 @@ from gametheory.proof.theorem import Theorem
 from gametheory.proof.verdict import Verdict
 from gametheory.rules.claims import BeattyPairs
 from gametheory.rules.game import Game, require_game
+from gametheory.rules.reading import holding_rules
+from gametheory.rules.terms import Condition, Term
+from gametheory.support.numerals import whole_number
 
+_MAX_UNASKED_HEAPS = 12  # each further heap doubles the letters that an automaton reads
 _UNASKED_TIME_LIMIT = 10.0  # for a proof that `solve` or `positions` needs on the way
 
 
+@holding_rules()
 def prove(
-    game: Game, *, time_limit: float = DEFAULT_TIME_LIMIT, for_all: str | None = None
+    game: Game,
+    *,
+    claim: str | Condition | BeattyPairs | Path | None = None,
+    value: int = 0,
+    grundy: str | Term | None = None,
+    time_limit: float = DEFAULT_TIME_LIMIT,
+    for_all: str | None = None,
 ) -> Verdict:
-    """Prove or refute the game's `p_positions` claim, for all positions, from its moves.
+    """Prove or refute a claim about a game, for all positions, from its moves.
 
-    A game with no claim is handed to `discover`. A proof is stored, so that `solve` and
-    `positions` can use it at any size.
+    With no claim given, it takes the game's own `grundy_formula` and `p_positions`, and failing
+    those calls `discover`. A proof is stored, so that `solve` and `positions` can use it at any
+    size.
 
     Args:
         game: A vector game.
+        claim: The positions of `value`: a condition, its text, or the path of a Walnut automaton.
+        value: The Grundy value of the claimed positions; 0 gives the P-positions.
+        grundy: A term, or its text, that is claimed to be the Grundy value of every position.
         time_limit: Seconds of search, after which the verdict is "unknown".
-        for_all: The name of a parameter, to prove the claim for all its values from 1 up.
+        for_all: The name of a parameter, to prove the game's claim for all its values from 1 up.
 
     Examples:
         >>> from gametheory import load_game
         >>> prove(load_game("wythoff")).status
         'proved'
+        >>> prove(load_game("nim"), claim="x == y and x != 1000").counterexample.position
+        (1000, 1000)
     """
-    rules_of(game)
+    heaps, value = rules_of(game).heaps, whole_number(value, "the value", 0, 1000)
     require_time_limit(time_limit)
     deadline = time.monotonic() + time_limit
+    if (claim is not None or value > 0) + (grundy is not None) + (for_all is not None) > 1:
+        raise GameError(
+            "--claim with --value, --grundy and --for-all each say what to prove; choose one"
+        )
     if for_all is not None:
         from gametheory.proof.beatty.prover import prove_family
 
         return prove_family(game, for_all, deadline)
-    if (claim := claim_of(game)) is not None:
-        return try_claim(game, claim, deadline)
+    if claim is not None:
+        return try_claim(game, read_claim(claim, heaps), deadline, value)
+    if grundy is not None:
+        return try_claim(game, read_formula(grundy, heaps), deadline)
+    if value == 0 and (own := claims_of(game)):
+        return _weakest([try_claim(game, each, deadline) for each in own])
     from gametheory.proof.discover import discover
 
-    return discover(game, time_limit=time_limit)
+    return discover(game, value=value, time_limit=time_limit)
 
 
-def try_claim(game: Game, claim: BeattyPairs, deadline: float) -> Verdict:
-    """Prove or refute a claim, the game's own or a guess, before `time.monotonic()` passes."""
+def try_claim(game: Game, claim: Claim, deadline: float, value: int = 0) -> Verdict:
+    """Prove or refute a claim, by the method that takes it, before `time.monotonic()` passes."""
     return next(
-        method.prove(game, claim, deadline)
+        method.prove(game, claim, deadline, value)
         for method in METHODS.values()
         if method.prove and isinstance(claim, method.claims)
     )
 
 
+@holding_rules()
 def check(game: Game, certificate: object) -> Verdict:
     """Verify a certificate against the game's rules: "proved" or "rejected".
 
-    No search runs, and no code from the certificate. An accepted proof is stored.
+    No search runs, and no code from the certificate. An accepted proof is stored. If the game
+    has a claim of its own, the verdict's `claim` says whether that is true as well.
 
     Args:
         game: A vector game.
@@ -71,27 +107,46 @@ def check(game: Game, certificate: object) -> Verdict:
     Raises:
         GameError: If what is given cannot be read as a certificate at all.
     """
-    claim, data = claim_of(require_game(game)), read_certificate(certificate)
+    own, data = claims_of(require_game(game)), read_certificate(certificate)
     try:
         verdict = accept(game, data)
     except RejectedError as error:
         return Verdict("rejected", reason=str(error))
-    if claim is None:
-        return verdict
     assert verdict.theorem is not None
-    if (agrees := verdict.theorem.states(claim)) is None:
-        caveat = "this is the certificate's theorem, and the game's own claim was not checked"
-        return replace(verdict, description=f"{verdict.description}; {caveat}")
-    if not agrees:
-        reason = f"the certificate proves other P-positions than {game} claims; correct the claim"
-        return Verdict("rejected", reason=f"{reason} to {verdict.description}")
-    return verdict
+    others = []
+    for claim in own:
+        if (same := verdict.theorem.states(claim)) is None:  # as a condition, it needs no search
+            plain = as_condition(claim) if isinstance(claim, BeattyPairs) else claim
+            others.append(try_claim(game, plain, time.monotonic() + _UNASKED_TIME_LIMIT))
+        elif not same:
+            reason = (
+                f"the certificate proves other P-positions than {game} claims; correct the claim"
+            )
+            return Verdict("rejected", reason=f"{reason} to {verdict.description}", claim="refuted")
+    judged = _weakest([verdict, *others])
+    caveat = (
+        f"{verdict.description}; but the game's own claim is {judged.status}: {judged.reason}"
+        if judged is not verdict
+        else ""
+    )
+    return replace(verdict, description=caveat, claim=judged.status) if own else verdict
 
 
 def known_theorem(game: Game) -> Theorem | None:
-    """A stored theorem, or else the game's claim if it can be proved quickly now."""
+    """A stored theorem, or else a claim of the game's that can be proved quickly now."""
     if (theorem := stored_theorem(game)) is not None:
         return theorem
-    if (claim := claim_of(game)) is None:
+    return next(filter(None, (proved_unasked(game, claim) for claim in claims_of(game))), None)
+
+
+def proved_unasked(game: Game, claim: Claim) -> Theorem | None:
+    if rules_of(game).heaps > _MAX_UNASKED_HEAPS:
         return None
     return try_claim(game, claim, time.monotonic() + _UNASKED_TIME_LIMIT).theorem
+
+
+def _weakest(verdicts: list[Verdict]) -> Verdict:
+    """The first that is refuted, else the first that is unknown, else the first."""
+    return min(
+        verdicts, key=lambda verdict: (verdict.status != "refuted", verdict.status != "unknown")
+    )

@@ -13,7 +13,7 @@ from gametheory.proof.verdict import Verdict
 from gametheory.rules.game import Game
 from gametheory.support.files import cache_folder
 
-_FILE_NAME = re.compile(r"([a-z-]+)\.(\d+)\.json")  # the method and its `top`
+_FILE_NAME = re.compile(r"([a-z-]+)\.(\d+|all)\.json")  # the method, and the values covered
 
 
 def certify(game: Game, method: str, body: object) -> Verdict:
@@ -28,11 +28,13 @@ def certify(game: Game, method: str, body: object) -> Verdict:
 def accept(game: Game, certificate: dict[str, Any]) -> Verdict:
     """Check a whole certificate and store it, or raise `RejectedError`."""
     verdict = _proved(game, certificate)
-    assert verdict.theorem is not None
+    theorem = verdict.theorem
+    assert theorem is not None
+    covered = "all" if theorem.covers(theorem.top + 1) else theorem.top
     with suppress(OSError, GameError):  # the proof stands even where the cache is read-only
         folder = proof_folder(game, certificate["method"])
         folder.mkdir(parents=True, exist_ok=True)
-        verdict.save(folder / f"{certificate['method']}.{verdict.theorem.top}.json")
+        verdict.save(folder / f"{certificate['method']}.{covered}.json")
     return verdict
 
 
@@ -64,9 +66,10 @@ def stored_files(game: Game, *methods: str) -> list[Path]:
         with suppress(OSError, RuleError):
             for path in proof_folder(game, method).iterdir():
                 if (name := _FILE_NAME.fullmatch(path.name)) and name[1] == method:
-                    ranked.append((-int(name[2]), rank, path))
+                    ranked.append((-float(name[2].replace("all", "inf")), rank, path))
     return [path for *_, path in sorted(ranked)]
 
 
 def _proved(game: Game, certificate: dict[str, Any]) -> Verdict:
-    return Verdict("proved", verify(game, certificate), certificate=certificate)
+    theorem = verify(game, certificate)
+    return Verdict(theorem.status, theorem, certificate=certificate)

@@ -13,6 +13,8 @@ if TYPE_CHECKING:
 
 Heaps = tuple[int, ...]
 
+LEAST = "It is the least wrong position"  # ends the reason for such a counterexample
+
 
 @dataclass(frozen=True)
 class Formula:
@@ -79,7 +81,7 @@ class Report:
 class Counterexample:
     """A position, with the move from it if one is at fault, that breaks an obligation."""
 
-    obligation: Literal["termination", "stability", "absorption"]
+    obligation: Literal["termination", "stability", "absorption", "value"]
     position: Heaps
     target: Heaps | None = None
 
@@ -92,6 +94,11 @@ class Theorem(ABC):
     """
 
     method = "proved formula"
+
+    @property
+    def status(self) -> Literal["proved", "checked"]:
+        """A theorem that stops at some size of heap is only "checked"."""
+        return "proved"
 
     @property
     def top(self) -> int:

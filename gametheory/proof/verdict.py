@@ -11,7 +11,10 @@ from typing import Any, Literal
 from gametheory.errors import GameError
 from gametheory.proof.kernel import RejectedError as RejectedError
 from gametheory.proof.theorem import Counterexample, Report, Theorem, VectorTheorem
+from gametheory.support.basis import Basis
 from gametheory.support.files import write_text
+
+Status = Literal["proved", "checked", "refuted", "unknown", "rejected"]
 
 
 class _Description:
@@ -31,23 +34,34 @@ class Verdict:
     """The result of an attempt to prove. Printing it gives the proof, or what went wrong.
 
     Attributes:
-        status: "proved" only if a checker accepted a certificate for all positions. "rejected"
-            is said of a certificate, and says nothing of the claim.
+        status: "proved" only if a checker accepted a certificate for all positions, and
+            "checked" if it covers heaps up to some size. "rejected" is said of a certificate, and
+            says nothing of the claim.
         theorem: What was proved.
         counterexample: For "refuted", the position or move that breaks the claim.
         reason: Unless proved, why not, in one line.
         description: The set of positions that was proved, claimed or guessed, in one line.
         certificate: The proof as JSON data.
         attempt: Unless proved, writes the report on how far the proof got.
+        claim: From `check`, the status of the game's own claim, which may say something else
+            than the certificate. None if the game has no claim.
     """
 
-    status: Literal["proved", "refuted", "unknown", "rejected"]
+    status: Status
     theorem: Theorem | None = field(default=None, repr=False)
     counterexample: Counterexample | None = None
     reason: str = ""
     description: _Description = _Description()
     certificate: dict[str, Any] | None = field(default=None, repr=False)
     attempt: Callable[[], Report] | None = field(default=None, repr=False)
+    claim: Status | None = None
+
+    @property
+    def rests_on(self) -> Basis | None:
+        """A certificate if proved, and a computation from the rules if refuted."""
+        if self.status == "refuted":
+            return "computation"
+        return "certificate" if self.theorem else None
 
     @property
     def formula(self) -> str | None:
@@ -62,6 +76,8 @@ class Verdict:
             "description": self.description or None,
             "reason": self.reason or None,
             "formula": self.formula,
+            "claim": self.claim,
+            "rests_on": self.rests_on,
         }
 
     def save(self, path: str | Path) -> None:

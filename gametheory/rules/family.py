@@ -115,6 +115,8 @@ def family_of(game: Game, parameter: str) -> Family:
     """The family in which this field of the game takes every value from 1 up."""
     if not isinstance(game, VectorGame):
         raise GameError(f"{game} is not a vector game in normal play; prove it by itself")
+    if game.domain is not None:
+        raise GameError(f"{game} has a domain, which a family cannot have; prove it by itself")
     values = _parameters(game)
     value = values.get(parameter)
     if type(value) is not int:

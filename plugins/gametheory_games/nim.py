@@ -6,7 +6,7 @@ from functools import reduce
 from operator import xor
 
 from gametheory import GameError, Move, VectorGame
-from gametheory.symbols import k
+from gametheory.symbols import Term, heap, k, nim_sum
 
 
 @dataclass(frozen=True)
@@ -30,6 +30,11 @@ class Nim(VectorGame):
     def moves(self) -> list[Move]:
         places = range(self.heaps)
         return [Move(*(k if place == chosen else 0 for place in places)) for chosen in places]
+
+    @property
+    def grundy_formula(self) -> Term | None:
+        """Bouton's formula. A subclass may have other moves, so it makes its own claim."""
+        return nim_sum(map(heap, range(self.heaps))) if type(self) is Nim else None
 
     def with_heaps(self, count: int) -> "Nim":
         return self if count == self.heaps else replace(self, heaps=count)

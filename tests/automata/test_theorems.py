@@ -128,6 +128,7 @@ def test_only_small_automata_are_drawn():
     transitions = verdict.certificate["proof"]["automata"][0]["transitions"]
     assert sorted(texts) == sorted([*"ABCDEFG", *(f"{a}{b}" for _, (a, b), _ in transitions)])
     assert "825 states" in str(verdict)
+    assert [fact.title for fact in verdict.report().facts] == ["First members", "Bounds"]
     assert r"x \oplus y \oplus z" in proved("nim:3", 2).latex()
 
 

@@ -1,7 +1,7 @@
 """The three verdicts on Beatty claims."""
 
 import re
-import time
+from math import inf
 
 import pytest
 from hypothesis import given, settings
@@ -9,7 +9,8 @@ from hypothesis import strategies as st
 from sympy import GoldenRatio, Rational, sqrt
 
 from gametheory import BeattyPairs, GameError, Misere, Move, RuleError, load_game, prove
-from gametheory.proof.prove import known_theorem, try_claim
+from gametheory.proof.beatty.prover import prove_pairs
+from gametheory.proof.prove import known_theorem
 from gametheory.symbols import k, l, x, y
 from gametheory.values.dag import position_graph
 from support.beatty import QUEEN, ROOK, claiming, is_member, pair, proved, slope
@@ -117,9 +118,11 @@ def test_a_slope_that_is_nearly_right_is_refuted():
 
 def test_a_true_claim_beyond_the_method_is_unknown():
     game = load_game("wythoff").without_moves(Move(2, 2)).with_moves(Move(5, 6), Move(6, 5))
-    verdict = prove(claiming(*game.moves, alpha=sqrt(3)))
+    game = claiming(*game.moves, alpha=sqrt(3))
+    verdict = prove_pairs(game, game.p_positions, inf)
     assert (verdict.status, verdict.counterexample) == ("unknown", None)
     assert "stability and absorption are open" in verdict.reason
+    assert prove(game).status == "proved"  # by automata
 
 
 def test_a_cycle_refutes_termination():
@@ -146,7 +149,7 @@ def test_rules_with_huge_numbers_are_unknown():
 
 @pytest.mark.parametrize("game", [Misere(load_game("wythoff")), load_game("nim:3")])
 def test_a_guess_outside_two_heaps_in_normal_play_is_unknown(game):
-    assert try_claim(game, BeattyPairs(GoldenRatio), time.monotonic() + 9).status == "unknown"
+    assert prove_pairs(game, BeattyPairs(GoldenRatio), inf).status == "unknown"
 
 
 def test_bad_requests_are_refused():

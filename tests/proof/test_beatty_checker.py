@@ -14,10 +14,10 @@ from gametheory import Misere, Move, check, load_game
 from gametheory.proof.beatty.search.simplex import Tableau
 from gametheory.proof.beatty.search.transcript import Translator
 from gametheory.proof.certificate import envelope
+from gametheory.proof.kernel import RejectedError
 from gametheory.proof.kernel.beatty import checker
 from gametheory.proof.kernel.beatty.algebra import Algebra, Fact
 from gametheory.proof.kernel.beatty.obligations import Goal, Obligation, algebra_for, obligations
-from gametheory.proof.verdict import RejectedError
 from gametheory.rules.game import normal_form
 from gametheory.symbols import k
 from support.beatty import QUEEN, ROOK, certificate, claiming

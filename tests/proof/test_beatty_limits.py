@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from gametheory import check, load_game, prove
+from gametheory import check, limits, load_game, prove
 from gametheory.errors import TooLargeError
 from gametheory.proof.kernel.beatty import checker
 
@@ -58,6 +58,7 @@ def test_a_sum_may_not_grow_without_bound():
 @pytest.mark.parametrize(("game", "for_all"), [("wythoff", None), ("fraenkel", "a")])
 def test_a_proof_too_long_to_check_leaves_the_claim_unknown(monkeypatch, game, for_all):
     monkeypatch.setattr(checker, "MAX_WORK", -(10**9))
-    verdict = prove(load_game(game), for_all=for_all)
+    with limits(positions=1):  # or automata would prove it
+        verdict = prove(load_game(game), for_all=for_all)
     assert (verdict.status, verdict.report().theorem.title) == ("unknown", "Claim")
     assert verdict.reason.endswith("the proof is too long to check")

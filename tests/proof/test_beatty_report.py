@@ -1,12 +1,11 @@
 """What is printed says what was checked."""
 
 import pytest
-from sympy import sqrt
 
-from gametheory import Move, check, discover, prove
+from gametheory import Move, prove
 from gametheory.rules.symbolic import condition_formula
 from gametheory.symbols import k, x, y
-from support.beatty import QUEEN, ROOK, claiming, proved
+from support.beatty import QUEEN, claiming, proved
 
 
 def test_lemmas_say_what_their_letters_range_over():
@@ -27,9 +26,3 @@ def test_latex_formulas_can_wrap():
     latex = proved("wythoff").latex()
     assert r"$\displaystyle k \geq 1 \implies" in latex
     assert r"\[" not in latex
-
-
-def test_an_automaton_does_not_pass_for_a_proof_of_a_false_claim():
-    game = claiming(*ROOK, alpha=sqrt(2))
-    certificate = discover(game.with_moves()).certificate
-    assert check(game, certificate).summary().endswith("own claim was not checked")

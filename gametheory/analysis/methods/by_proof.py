@@ -12,4 +12,4 @@ def evaluate(theorem: Theorem, position: Heaps) -> Evaluation:
             raise UnlistedOptionsError
         yield from theorem.options_with_value(position, value)
 
-    return Evaluation(theorem.method, theorem.value(position), options_with_value)
+    return Evaluation(theorem.method, theorem.value(position), options_with_value, "certificate")

@@ -18,9 +18,11 @@ from gametheory.rules.game import Game
 
 def evaluate(game: Game, position: Heaps) -> Evaluation | None:
     """None if no such proof is stored, or if it cannot be read or fails its check."""
-    paths = [path for path in stored_files(game, "automaton") if path.suffixes[0] != ".0"]
+    best = next(iter(stored_files(game)), None)
+    if best is None or not best.match("automaton.[1-9]*.json"):
+        return None
     try:
-        return _from_file(game, position, paths[0]) if paths else None
+        return _from_file(game, position, best)
     except GameError:
         return None
 
@@ -50,4 +52,4 @@ def _from_file(game: Game, position: Heaps, path: Path) -> Evaluation:
             raise UnlistedOptionsError from None
         yield from enough.options_with_value(position, value)
 
-    return Evaluation(theorem.method, theorem.value(position), options_with_value)
+    return Evaluation(theorem.method, theorem.value(position), options_with_value, "certificate")

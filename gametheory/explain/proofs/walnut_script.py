@@ -6,11 +6,12 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from gametheory.errors import GameError
-from gametheory.proof.automata.walnut import as_walnut, walnut_system
+from gametheory.proof.automata.walnut import as_walnut, custom_base, walnut_system
+from gametheory.proof.kernel.automata.arithmetic import valid
+from gametheory.proof.kernel.automata.logic import solutions
 from gametheory.proof.theorem import VectorTheorem
 from gametheory.rules.cases import Case
 from gametheory.rules.inequalities import Row, implies, opposite, unit
-from gametheory.rules.moves import Move, cases_of
 from gametheory.support.files import write_text
 
 
@@ -19,16 +20,22 @@ def write_script(theorem: VectorTheorem, title: str, folder: Path) -> Path:
     plain = unicodedata.normalize("NFKD", title.lower()).encode("ascii", "ignore").decode()
     name = "gt_" + "_".join(re.findall("[a-z0-9]+", plain))[:40]
     automata = theorem.automata()
-    system, definition = walnut_system(next(iter(automata.values())).numeration)
+    numeration = next(iter(automata.values())).numeration
+    system, definition = walnut_system(numeration)
     script = _Script(theorem, name, system)
     lines = [
         f"# {title!a}: the theorem holds if every eval prints TRUE.",
         f"# Run it in Walnut 7 or later with: load {name}.txt;",
         *([definition] if definition else []),
+        *(script.adder() if custom_base(numeration) else []),
         *script.rules(),
         *(script.formula() if "grundy" in automata else script.values()),
     ]
     files = {f"Automata Library/{name}_{part}.txt": as_walnut(automata[part]) for part in automata}
+    if custom_base(numeration):
+        adder = solutions(numeration, (0, 1, 2), [(1, 1, -1, 0), (-1, -1, 1, 0)])
+        files[f"Custom Bases/msd_{system}.txt"] = as_walnut(valid(numeration, (0,)), bare=True)
+        files[f"Custom Bases/msd_{system}_addition.txt"] = as_walnut(adder, bare=True)
     files[f"Command Files/{name}.txt"] = "\n".join(lines) + "\n"
     for place, text in files.items():
         try:
@@ -51,6 +58,14 @@ class _Script:
         self._x, self._y = ",".join(self._before), ",".join(self._after)
         self._moves = [n for n, cases in enumerate(self._rules.cases_by_move, 1) if cases]
 
+    def adder(self) -> Iterator[str]:
+        yield "\n# The adder under Custom Bases is right, by induction on the second number."
+        yield self._command("def", "next", "a<b & ~E c a<c & c<b")
+        added, total = self._call("next", "b,d"), self._call("next", "c,e")
+        step = f"{added} => ((a+d=e) <=> (E c a+b=c & {total}))"
+        yield self._command("eval", "adder_start", "A a,b,c (~E d d<b) => ((a+b=c) <=> (a=c))")
+        yield self._command("eval", "adder_step", f"A a,b,d,e {step}")
+
     def rules(self) -> Iterator[str]:
         rules = self._rules
         yield "\n# The heaps are x1, x2, ... before a move, and y1, y2, ... after it."
@@ -62,9 +77,8 @@ class _Script:
             cases = [self._case(case, self._after) for case in rules.cases_by_move[number - 1]]
             yield self._command("def", f"move{number}", " | ".join(cases))
         anything = " & ".join(f"{heap}>=0" for heap in self._before)
-        if rules.domain is not None:  # one more token is always possible, so the rows are its own
-            inside = cases_of(Move(-1, *[0] * (rules.heaps - 1)), rules.domain)
-            anything += f" & ({' | '.join(self._case(case, ()) for case in inside) or '0=1'})"
+        if rules.domain is not None:
+            anything = " | ".join(self._case(case, ()) for case in rules.domain_cases)
         yield self._command("def", "position", anything)
         yield "\n# Play ends, because every move lowers this total."
         before, after = (

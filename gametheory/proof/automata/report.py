@@ -1,51 +1,85 @@
 """An automaton proof, for people to read."""
 
 from collections.abc import Iterator
+from itertools import islice
 
-from gametheory.proof.automata.description import count_states, heap_names
+from gametheory.proof.automata.description import count_states, set_in_words, subject
+from gametheory.proof.automata.ordering import in_order
 from gametheory.proof.kernel.automata.body import listing as as_data
 from gametheory.proof.kernel.automata.dfa import Automaton
 from gametheory.proof.kernel.automata.numeration import Numeration
 from gametheory.proof.theorem import Diagram, Formula, Report, Step
 from gametheory.rules.normal_form import Rules
-from gametheory.rules.wording import condition_in_words, listing, move_in_words
+from gametheory.rules.notation import show
+from gametheory.rules.phrases import as_latex, as_words
+from gametheory.rules.printing import heap_names
+from gametheory.rules.symmetry import is_symmetric
+from gametheory.rules.terms import Condition
+from gametheory.rules.wording import listing, move_in_words
 
 _DECIDED = "proved"
 _MAX_STATES, _MAX_TRANSITIONS = 14, 40  # a larger drawing would be a tangle
+_FIRST_MEMBERS = 12
 
 
 def write_report(
-    rules: Rules,
-    weights: tuple[int, ...],
-    sets: tuple[Automaton, ...],
-    words: str,
-    formula: Formula | None,
+    rules: Rules, weights: tuple[int, ...], sets: tuple[Automaton, ...], formula: Condition | None
 ) -> Report:
+    heaps, top = rules.heaps, len(sets) - 1
+    if formula is None or not sets[-1].accepting.any():
+        theorem = Step("Theorem", in_sentence(set_in_words(sets[-1], heaps, top)))
+    else:
+        theorem = Step(
+            "Theorem",
+            in_sentence(f"{subject(top)} are exactly those where this holds"),
+            (_spelt(formula, heaps),),
+        )
+    others = "and every other position"
+    if rules.misere:
+        others = f"every member has a move, {others} that has any move"
+    needed = (
+        f"Play always ends, no move joins two members of the set, {others} has a move into it. "
+        "Only the P-positions have these properties."
+    )
+    if top:
+        needed += " Each later value is found in the same way among the positions that are left."
     return Report(
-        rules=tuple(_rules(rules)),
-        theorem=Step("Theorem", f"{words[0].upper()}{words[1:]}.", (formula,) if formula else ()),
-        argument=_argument(sets[0].numeration, len(sets) - 1, misere=rules.misere),
-        lemmas=(_termination(weights), *_lemmas(rules, sets)),
+        rules=rule_steps(rules),
+        theorem=theorem,
+        argument=argument(sets[0].numeration, needed),
+        lemmas=(termination(weights), *_lemmas(rules, sets)),
+        facts=tuple(_facts(rules, sets[-1])) if formula is None else (),
         diagrams=tuple(_diagrams(sets)),
     )
 
 
-def _rules(rules: Rules) -> Iterator[Step]:
+def claim_report(rules: Rules, words: str) -> Report:
+    """The rules and the claim as they were understood, where nothing was proved."""
+    return Report(rule_steps(rules), Step("Claim", in_sentence(words)))
+
+
+def in_sentence(words: str) -> str:
+    return f"{words[0].upper()}{words[1:]}."
+
+
+def rule_steps(rules: Rules) -> tuple[Step, ...]:
+    heaps = rules.heaps
+    where = "" if rules.domain is None else f" where {as_words(rules.domain, heaps)}"
+    steps = [Step("Positions", f"the heap{'s' * (heaps > 1)} {listing(heap_names(heaps))}{where}.")]
     for number, move in enumerate(rules.moves, 1):
-        yield Step(move._name or f"Move {number}", f"{move_in_words(move)}.")
+        steps.append(Step(move._name or f"Move {number}", f"{move_in_words(move)}."))
     if rules.terminal is not None:
-        yield Step("End of play", f"there is no move where {condition_in_words(rules.terminal)}.")
+        steps.append(
+            Step("End of play", f"there is no move where {as_words(rules.terminal, heaps)}.")
+        )
     if rules.misere:
-        yield Step("Misère play", "a player with no move wins.")
+        steps.append(Step("Misère play", "a player with no move wins."))
+    return tuple(steps)
 
 
-def _argument(numeration: Numeration, top: int, *, misere: bool) -> tuple[Step, ...]:
+def argument(numeration: Numeration, needed: str) -> tuple[Step, ...]:
     places = ", ".join(map(str, numeration.places(5)))
     padding = "" if numeration.period == 1 else f", a multiple of {numeration.period}"
-    later = " Each later value is found in the same way among the positions that are left."
-    others = "and every other position"
-    if misere:
-        others = f"every member has a move, {others} that has any move"
     return (
         Step(
             "Positions as words",
@@ -54,11 +88,7 @@ def _argument(numeration: Numeration, top: int, *, misere: bool) -> tuple[Step, 
             "one digit of every heap at a time, from the left. It has finitely many states, and "
             "the state in which it ends says whether the position is in the set.",
         ),
-        Step(
-            "What must be shown",
-            f"Play always ends, no move joins two members of the set, {others} "
-            "has a move into it. Only the P-positions have these properties." + later * (top > 0),
-        ),
+        Step("What must be shown", needed),
         Step(
             "Why a finite check covers every position",
             "Automata can also add and compare numbers written in these digits. So the positions "
@@ -68,12 +98,30 @@ def _argument(numeration: Numeration, top: int, *, misere: bool) -> tuple[Step, 
     )
 
 
-def _termination(weights: tuple[int, ...]) -> Step:
+def termination(weights: tuple[int, ...]) -> Step:
     pairs = zip(weights, heap_names(len(weights)), strict=True)
     total = " + ".join(
         f"{weight}{name}" if weight > 1 else name for weight, name in pairs if weight
     )
     return Step("Termination", f"every move lowers {total}.", verdict=_DECIDED)
+
+
+def _spelt(condition: Condition, heaps: int) -> Formula:
+    return Formula(as_words(condition, heaps), as_latex(condition, heaps))
+
+
+def _facts(rules: Rules, members: Automaton) -> Iterator[Step]:
+    """What can be said of a set that has no formula."""
+    from gametheory.proof.formulas import bounds
+
+    sort = rules.heaps > 1 and is_symmetric(rules)
+    if first := list(islice(in_order(members, 0, ascending_only=sort), _FIRST_MEMBERS + 1)):
+        listed = ", ".join(map(show, first[:_FIRST_MEMBERS])) + ", …" * (
+            len(first) > _FIRST_MEMBERS
+        )
+        yield Step("First members", listed + (" (with their reorderings)" if sort else ""))
+    if found := tuple(_spelt(bound, rules.heaps) for bound in bounds(members)):
+        yield Step("Bounds", "These hold for every member.", found, _DECIDED)
 
 
 def _lemmas(rules: Rules, sets: tuple[Automaton, ...]) -> Iterator[Step]:
@@ -101,9 +149,8 @@ def _diagrams(sets: tuple[Automaton, ...]) -> Iterator[Diagram]:
             separator = "" if members.numeration.digits <= 10 else ","
             for source, digits, target in data["transitions"]:
                 arrows.setdefault((source, target), []).append(separator.join(map(str, digits)))
-            subject = "the P-positions" if value == 0 else f"the positions of value {value}"
             yield Diagram(
-                f"The automaton for {subject}. Start at A. Each label is the next "
+                f"The automaton for {subject(value)}. Start at A. Each label is the next "
                 f"{members.numeration} digit of {listing(heap_names(len(members.tracks)))}. "
                 "A double ring accepts, and a missing arrow rejects.",
                 tuple(state in data["accepting"] for state in range(data["states"])),

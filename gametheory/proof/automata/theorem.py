@@ -1,62 +1,34 @@
 """The theorem that checked automata give: values, moves and positions at any size."""
 
 from collections.abc import Hashable, Iterator
-from dataclasses import dataclass, field
-from functools import cached_property
+from dataclasses import dataclass
+from functools import cache, cached_property
 
-from gametheory.proof.automata.description import describe, formula_for
+from gametheory.proof.automata.description import set_in_words
 from gametheory.proof.automata.queries import accepts, completions
 from gametheory.proof.automata.report import write_report
 from gametheory.proof.kernel.automata import checker
 from gametheory.proof.kernel.automata.dfa import Automaton
-from gametheory.proof.kernel.automata.moves import moves_into, target_tracks
+from gametheory.proof.kernel.automata.moves import existing, moves_into, target_tracks
 from gametheory.proof.methods import rules_of
-from gametheory.proof.theorem import Formula, Heaps, Report, VectorTheorem
-from gametheory.rules.cases import Case
+from gametheory.proof.theorem import Heaps, Report, VectorTheorem
 from gametheory.rules.game import Game
+from gametheory.rules.normal_form import Rules
+from gametheory.rules.phrases import as_text
+from gametheory.rules.terms import Condition
 
 
-@dataclass(frozen=True, eq=False)
-class AutomatonTheorem(VectorTheorem):
-    """`sets[g]` accepts exactly the positions of value g."""
+class Options:
+    """Lists a position's options in a set, in time that grows only with its digits."""
 
-    sets: tuple[Automaton, ...]
-    _moves: dict[tuple[Case, int], Automaton] = field(default_factory=dict, repr=False)
-    method = "proved automaton"
+    def __init__(self, rules: Rules, members: Automaton) -> None:
+        self._cases = [case for cases in rules.cases_by_move for case in cases]
+        self._moves = cache(lambda case: moves_into(case, members))
 
-    @property
-    def top(self) -> int:
-        return len(self.sets) - 1
-
-    @cached_property
-    def _formula(self) -> Formula | None:
-        """The set of value `top` as a formula, where it has a simple one."""
-        return formula_for(self.sets[-1], self.top)
-
-    @property
-    def description(self) -> str:
-        return describe(self.sets[-1], self.top, self._formula)
-
-    @property
-    def p_key(self) -> Hashable:
-        """Equal for two theorems only if they have the same P-positions."""
-        members = self.sets[0]
-        return (
-            members.numeration,
-            members.table.shape,
-            members.table.tobytes(),
-            (*members.accepting,),
-        )
-
-    def value(self, position: Heaps) -> int | None:
-        return next((g for g, members in enumerate(self.sets) if accepts(members, position)), None)
-
-    def options_with_value(self, position: Heaps, value: int) -> Iterator[Heaps]:
+    def of(self, position: Heaps) -> Iterator[Heaps]:
         seen = set()
-        for case in (case for cases in self.rules.cases_by_move for case in cases):
-            if (case, value) not in self._moves:
-                self._moves[case, value] = moves_into(case, self.sets[value])
-            moves = self._moves[case, value]
+        for case in self._cases:
+            moves = self._moves(case)
             for changed in completions(moves, position):
                 numbers = dict(zip(moves.tracks, (*position, *changed), strict=True))
                 option = tuple(numbers[track] for track in target_tracks(case))
@@ -64,11 +36,68 @@ class AutomatonTheorem(VectorTheorem):
                     seen.add(option)
                     yield option
 
+
+@dataclass(frozen=True, eq=False)
+class AutomatonTheorem(VectorTheorem):
+    """`sets[g]` accepts exactly the positions of value g.
+
+    Attributes:
+        claim: A condition that the checker found equal to the last set, if it was given one.
+    """
+
+    sets: tuple[Automaton, ...]
+    claim: Condition | None = None
+    method = "proved automaton"
+
+    @property
+    def top(self) -> int:
+        return len(self.sets) - 1
+
+    @cached_property
+    def condition(self) -> Condition | None:
+        """The set of value `top` as a condition, where one is known or can be found."""
+        from gametheory.proof.formulas import find_formula
+
+        if self.claim is not None:
+            return self.claim
+        members, rules = self.sets[-1], self.rules
+        return find_formula(
+            members, None if rules.domain is None else existing(rules, members.numeration)
+        )
+
+    @property
+    def formula(self) -> str | None:
+        return None if self.condition is None else as_text(self.condition, self.rules.heaps)
+
+    @property
+    def description(self) -> str:
+        members = self.sets[-1]
+        known = members if self.condition is None or not members.accepting.any() else self.condition
+        return set_in_words(known, self.rules.heaps, self.top)
+
+    @property
+    def p_key(self) -> Hashable:
+        members = self.sets[0]
+        return members.numeration, members.table.tobytes(), members.accepting.tobytes()
+
+    def states(self, claim: object) -> bool | None:
+        return (self.top == 0 and isinstance(claim, Condition) and claim == self.claim) or None
+
     def automaton(self, value: int) -> Automaton:
         return self.sets[value]
 
+    def value(self, position: Heaps) -> int | None:
+        return next((g for g, members in enumerate(self.sets) if accepts(members, position)), None)
+
+    def options_with_value(self, position: Heaps, value: int) -> Iterator[Heaps]:
+        return self._options[value].of(position)
+
     def report(self) -> Report:
-        return write_report(self.rules, self.weights, self.sets, self.description, self._formula)
+        return write_report(self.rules, self.weights, self.sets, self.condition)
+
+    @cached_property
+    def _options(self) -> list[Options]:
+        return [Options(self.rules, members) for members in self.sets]
 
 
 def verify(game: Game, body: object) -> AutomatonTheorem:

@@ -2,6 +2,7 @@
 
 import re
 from collections import defaultdict
+from contextlib import suppress
 from itertools import product
 from pathlib import Path
 
@@ -9,22 +10,30 @@ import numpy as np
 
 from gametheory.errors import GameError
 from gametheory.proof.kernel.automata.arithmetic import valid
-from gametheory.proof.kernel.automata.body import MAX_PERIOD, MAX_QUOTIENT, listing
+from gametheory.proof.kernel.automata.body import MAX_QUOTIENT, _read_numeration, listing
 from gametheory.proof.kernel.automata.budget import afford
 from gametheory.proof.kernel.automata.dfa import Automaton
 from gametheory.proof.kernel.automata.numeration import ZECKENDORF, Numeration
 from gametheory.support.numerals import shorten
 
+_BUILT_IN = {ZECKENDORF: "fib", Numeration((1,), (1, 1)): "trib"}
 
-def as_walnut(automaton: Automaton) -> str:
-    """The numeration of each heap, then each state with its output and its transitions."""
+
+def as_walnut(automaton: Automaton, *, bare: bool = False) -> str:
+    """The numeration of each heap, then each state with its output and its transitions.
+
+    A `bare` automaton names only its digits, as those that define a numeration must.
+    """
     name, command = walnut_system(automaton.numeration)
     data = listing(_for_any_length(automaton))
     transitions = defaultdict(list)
-    for state, digits, target in data["transitions"]:
-        transitions[state].append(f"{' '.join(map(str, digits))} -> {target}")
+    for state, letter, target in data["transitions"]:
+        transitions[state].append(f"{' '.join(map(str, letter))} -> {target}")
     lines = [f"# First define the numeration: {command}"] if command else []
-    lines.append(" ".join([f"msd_{name}"] * len(automaton.tracks)))
+    if custom_base(automaton.numeration) and not bare:
+        lines.append(f"# The Walnut script's folder defines msd_{name}, under Custom Bases.")
+    digits = "{" + ",".join(map(str, range(automaton.numeration.digits))) + "}"
+    lines.append(" ".join([digits if bare else f"msd_{name}"] * len(automaton.tracks)))
     accepting = set(data["accepting"])
     for state in range(data["states"]):
         lines += ["", f"{state} {int(state in accepting)}", *transitions[state]]
@@ -43,7 +52,7 @@ def read_walnut(path: Path, heaps: int) -> Automaton:
     digits = {str(digit): [digit] for digit in range(numeration.digits)}
     digits["*"] = list(range(numeration.digits))
     outputs: dict[int, bool] = {}
-    edges = set()
+    edges: set[tuple[int, tuple[int, ...], int]] = set()
     for number, line in body:
         left, arrow, right = (part.replace(",", " ").split() for part in line.partition("->"))
         if re.fullmatch(r"\d{1,9}\s+[01]", line) and int(left[0]) not in outputs:
@@ -80,21 +89,24 @@ def read_walnut(path: Path, heaps: int) -> Automaton:
 def _read_header(header: str, heaps: int, path: Path) -> tuple[Numeration, bool]:
     """The numeration, and whether words start with their least significant digit."""
     names = header.lower().split()
-    match = re.fullmatch(r"(msd|lsd)_(fib|\d\d?|cf\d\d?(?:x\d\d?)*)", names[0] if names else "")
+    match = re.fullmatch(r"(msd|lsd)_(fib|trib|(cf|rec|)\d\d?(?:x\d\d?)*)", "".join(names[:1]))
     if match and len(set(names)) == 1:
         if len(names) != heaps:
             raise GameError(
                 f"{path} reads {len(names)} numbers at once; give an automaton that reads {heaps}, "
                 "one for each heap"
             )
-        quotients = tuple(map(int, re.findall(r"\d+", match[2]))) or (1,)
-        ostrowski = not match[2].isdecimal()
-        least = 1 if ostrowski else 2
-        if len(quotients) <= MAX_PERIOD and all(least <= a <= MAX_QUOTIENT for a in quotients):
-            return Numeration(quotients, ostrowski=ostrowski), match[1] == "lsd"
+        terms = {"fib": [1, 1], "trib": [1, 1, 1]}.get(match[2]) or [
+            *map(int, re.findall(r"\d+", match[2]))
+        ]
+        kind = {"": "base", "cf": "ostrowski"}.get(match[3], "recurrence")
+        with suppress(GameError):
+            return _read_numeration(
+                {kind: terms[0] if kind == "base" and not terms[1:] else terms}
+            ), match[1] == "lsd"
     raise GameError(
         f"{path} starts with '{shorten(header)}'; start a Walnut automaton with the same "
-        f"numeration for each heap: msd_fib, or msd_2 to msd_{MAX_QUOTIENT}, or their lsd forms"
+        f"numeration for each heap: msd_fib, msd_trib, msd_2 to msd_{MAX_QUOTIENT}, or an lsd form"
     )
 
 
@@ -124,14 +136,21 @@ def _determinised(
 
 
 def walnut_system(numeration: Numeration) -> tuple[str, str]:
-    """Walnut's name for a numeration, and the command that defines it unless it is built in."""
-    if not numeration.ostrowski:
+    """Walnut's name for a numeration, and the command that defines it if one does."""
+    if not numeration.tail:
         return str(numeration.digits), ""
-    if numeration == ZECKENDORF:
-        return "fib", ""
+    if numeration in _BUILT_IN:
+        return _BUILT_IN[numeration], ""
+    if not numeration.ostrowski:
+        return "rec" + "x".join(map(str, numeration.coefficients(0))), ""
     first, *rest = numeration.quotients
     name = "cf" + "x".join(map(str, numeration.quotients))
     return name, f"ost {name} [0 {first + 1}] [{' '.join(map(str, [*rest, first]))}];"
+
+
+def custom_base(numeration: Numeration) -> bool:
+    """Whether Walnut must be given the valid words and the adder."""
+    return walnut_system(numeration)[0].startswith("rec")
 
 
 def _for_any_length(automaton: Automaton) -> Automaton:

@@ -1,10 +1,12 @@
 """The theorem that a checked Beatty proof yields."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import count, product
+from typing import TYPE_CHECKING
 
-from gametheory.errors import GameError
+from gametheory.errors import GameError, RuleError
 from gametheory.proof.beatty.reach import Pairs
 from gametheory.proof.beatty.statement import Statement
 from gametheory.proof.kernel import RejectedError
@@ -12,11 +14,15 @@ from gametheory.proof.kernel.beatty.checker import check_proof
 from gametheory.proof.kernel.beatty.obligations import SIDES
 from gametheory.proof.methods import rules_of
 from gametheory.proof.theorem import Heaps, Report, VectorTheorem
-from gametheory.rules.claims import BeattyPairs
+from gametheory.rules.claims import BeattyPairs, beatty_condition
 from gametheory.rules.family import Family, family_of
 from gametheory.rules.game import Game
 from gametheory.rules.normal_form import Rules
+from gametheory.rules.phrases import as_text
 from gametheory.rules.surds import Surd
+
+if TYPE_CHECKING:
+    from gametheory.proof.kernel.automata.dfa import Automaton
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,6 +49,20 @@ class BeattyTheorem(VectorTheorem):
     @property
     def p_key(self) -> tuple[str, int]:
         return "beatty", self.pairs.gap
+
+    @property
+    def formula(self) -> str | None:
+        with suppress(RuleError):  # no condition has so large a square root
+            return as_text(beatty_condition(self.slope), 2)
+        return None
+
+    def automaton(self, value: int) -> "Automaton":
+        from gametheory.proof.kernel.automata.conditions import automaton_of, numeration_for
+        from gametheory.proof.kernel.automata.numeration import ZECKENDORF
+
+        _require_covered(value)
+        pairs = beatty_condition(self.slope)
+        return automaton_of(pairs, 2, numeration_for(pairs) or ZECKENDORF)
 
     def states(self, claim: object) -> bool | None:
         return claim._slope == self.slope if isinstance(claim, BeattyPairs) else None

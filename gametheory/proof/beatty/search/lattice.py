@@ -50,7 +50,7 @@ class ReducedBasis:
             self._shorten(k, k - 1)
             swapped = volumes[k + 1] * volumes[k - 1] + self._overlaps[k][k - 1] ** 2
             if 4 * swapped < 3 * volumes[k] ** 2:
-                require_time(deadline)
+                require_time(deadline, 100)
                 self._swap(k, swapped // volumes[k])
                 k = max(1, k - 1)
             else:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from gametheory.proof.beatty.search.linear import Form, Inequality
 from gametheory.proof.beatty.search.simplex import Multipliers, Tableau
+from gametheory.proof.kernel.automata.budget import afford
 
 
 class SolutionFound(Exception):
@@ -19,9 +20,11 @@ class GaveUpError(Exception):
     """The search has met one of its limits. The message says which."""
 
 
-def require_time(deadline: float) -> None:
+def require_time(deadline: float, work: int = 1_000) -> None:
+    """Count a step of the search, which takes about `work` microseconds."""
     if time.monotonic() > deadline:
         raise GaveUpError("the time limit was reached")
+    afford(work=work)
 
 
 @dataclass(frozen=True)

@@ -48,8 +48,8 @@ class Obligation:
 
 def algebra_for(rules: Rules, gap: object, *, family: bool) -> Algebra:
     """The algebra for rules on two heaps. A family's parameter is a third that never changes."""
-    if rules.misere or rules.heaps != 2 + family:
-        raise RejectedError("a Beatty proof is for two heaps in normal play")
+    if rules.misere or rules.heaps != 2 + family or rules.domain is not None:
+        raise RejectedError("a Beatty proof is for two heaps in normal play, with no domain")
     if family and any(any(case.take[2]) for case in rules.cases):
         raise RejectedError("a move changes the parameter")
     unknowns = max((len(case.unknowns) for case in rules.cases), default=0)

@@ -1,0 +1,1 @@
+"""Proves a claimed condition on the heaps, by way of its automaton."""

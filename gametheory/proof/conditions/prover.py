@@ -1,0 +1,146 @@
+"""From a claimed set to a verdict. "Proved" comes only from the checker, by way of `certify`."""
+
+import time
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from functools import cache, partial
+from pathlib import Path
+from typing import Literal
+
+from gametheory.errors import TooLargeError
+from gametheory.proof.automata.description import set_in_words
+from gametheory.proof.automata.queries import accepts
+from gametheory.proof.automata.report import claim_report
+from gametheory.proof.automata.theorem import Options
+from gametheory.proof.automata.walnut import read_walnut
+from gametheory.proof.claims import as_condition
+from gametheory.proof.kernel import RejectedError
+from gametheory.proof.kernel.automata.body import write_body
+from gametheory.proof.kernel.automata.budget import within
+from gametheory.proof.kernel.automata.checker import WrongSetError, candidates
+from gametheory.proof.kernel.automata.conditions import automaton_of, numeration_for
+from gametheory.proof.kernel.automata.dfa import Automaton
+from gametheory.proof.kernel.automata.moves import existing, sources
+from gametheory.proof.kernel.automata.numeration import BINARY, Numeration
+from gametheory.proof.methods import rules_of
+from gametheory.proof.refutation import MAY_NOT_END, checked_weights, first_small, least
+from gametheory.proof.store import certify, stored_theorem
+from gametheory.proof.theorem import LEAST, Counterexample, Heaps
+from gametheory.proof.verdict import Verdict
+from gametheory.rules.claims import BeattyPairs
+from gametheory.rules.game import Game
+from gametheory.rules.notation import show
+from gametheory.rules.phrases import as_text
+from gametheory.rules.terms import Condition, has_index, holds_at
+
+
+def prove_set(
+    game: Game, claim: Condition | BeattyPairs | Path, deadline: float, value: int = 0
+) -> Verdict:
+    """Prove or refute that a condition, or a Walnut file, gives the positions of a value."""
+    heaps = rules_of(game).heaps
+    given = read_walnut(claim, heaps) if isinstance(claim, Path) else as_condition(claim)
+    prover = _Prover(game, given, value)
+    try:
+        with within(deadline - time.monotonic()):
+            return prover.run()
+    except TooLargeError as error:
+        return prover.unproved("unknown", f"the claim is too large to decide: {error}")
+
+
+class _Prover:
+    def __init__(self, game: Game, claim: Condition | Automaton, value: int) -> None:
+        self._game, self._rules = game, rules_of(game)
+        self._claim, self._value = claim, value
+        self._members = cache(self._build)
+
+    def run(self) -> Verdict:
+        rules, claim = self._rules, self._claim
+        if (weights := checked_weights(rules)) is None:
+            return self.unproved("unknown", MAY_NOT_END)
+        wrong = first_small(rules, weights, lambda p, g: self._claims(p) != (g == self._value))
+        if wrong is not None:
+            return self._refuted(
+                wrong, self._claims(wrong), filter(self._claims, rules.options(wrong))
+            )
+        lower = self._lower_values() if self._value else []
+        if isinstance(lower, str):
+            return self.unproved("unknown", f"the lower values come first, and {lower}")
+        members = self._members(lower[0].numeration if lower else self._numeration() or BINARY)
+        body = write_body(weights, [*lower, members])
+        try:
+            if isinstance(claim, Automaton):
+                return certify(self._game, "automaton", body)
+            return certify(self._game, "condition", body | {"claim": as_text(claim, rules.heaps)})
+        except WrongSetError as error:
+            wrong, ending = error.position, ""
+            with suppress(TooLargeError):  # the claim is false all the same
+                wrong, ending = least(self._faults(lower, members), weights), f". {LEAST}"
+            return self._refuted(
+                wrong, accepts(members, wrong), Options(rules, members).of(wrong), ending
+            )
+        except RejectedError as error:
+            return self.unproved("unknown", f"the checker refused the attempt: {error}")
+
+    def unproved(
+        self,
+        status: Literal["refuted", "unknown"],
+        reason: str,
+        found: Counterexample | None = None,
+    ) -> Verdict:
+        words = set_in_words(self._claim, self._rules.heaps, self._value)
+        attempt = partial(claim_report, self._rules, words)
+        return Verdict(status, None, found, reason, words, attempt=attempt)
+
+    def _numeration(self) -> Numeration | None:
+        claim = self._claim
+        return claim.numeration if isinstance(claim, Automaton) else numeration_for(claim)
+
+    def _build(self, numeration: Numeration) -> Automaton:
+        claim = self._claim
+        if isinstance(claim, Condition):
+            claim = automaton_of(claim, self._rules.heaps, numeration)
+        return claim & existing(self._rules, numeration)
+
+    def _claims(self, position: Heaps) -> bool:
+        if isinstance(self._claim, Condition) and not has_index(self._claim):
+            return holds_at(self._claim, position)
+        return accepts(self._members(self._numeration() or BINARY), position)
+
+    def _lower_values(self) -> Sequence[Automaton] | str:
+        """Their automata, stored or discovered, or else why there are none."""
+        from gametheory.proof.discover import find_automata
+
+        numeration, known = self._numeration(), stored_theorem(self._game, "automaton", "condition")
+        usable = known and known.covers(self._value - 1)
+        if not (known and usable and numeration in (None, known.automaton(0).numeration)):
+            verdict = find_automata(self._game, self._value - 1, numeration)
+            if (known := verdict.theorem) is None:
+                return verdict.reason
+        return [known.automaton(value) for value in range(self._value)]
+
+    def _faults(self, lower: Sequence[Automaton], members: Automaton) -> Automaton:
+        """The positions at which the checker's obligations fail."""
+        still_open = candidates(self._rules, members.numeration, lower)
+        wrong, stranded = members - still_open, still_open - members
+        for case in sorted(self._rules.cases, key=lambda case: -sum(map(any, case.take))):
+            reaching = sources(case, members)
+            wrong, stranded = wrong | (members & reaching), stranded - reaching
+        return wrong | stranded
+
+    def _refuted(
+        self, position: Heaps, claimed: bool, targets: Iterable[Heaps], ending: str = f". {LEAST}"
+    ) -> Verdict:
+        """The verdict for a position that breaks an obligation, given its claimed options."""
+        if not claimed:
+            found = Counterexample("absorption", position)
+            lower = "no lower value and " * (self._value > 0)
+            fault = f"is not claimed, and has {lower}no move to a claimed position"
+        elif (target := next(iter(targets), None)) is not None:
+            found = Counterexample("stability", position, target)
+            fault = f"is claimed, but has a move to the claimed position {show(target)}"
+        else:
+            found = Counterexample("value", position)
+            cause = "has a lower value" if self._value else "has no move, which wins in misère play"
+            fault = f"is claimed, but {cause}"
+        return self.unproved("refuted", f"{show(position)} {fault}{ending}", found)

@@ -1,0 +1,1 @@
+"""Proves a formula for every Grundy value at once."""
