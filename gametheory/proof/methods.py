@@ -43,6 +43,7 @@ class Method:
         claims: The classes of statement that `prove` takes.
         prove: From a game, a claim, a deadline of `time.monotonic()` and the claimed set's
             value to a verdict.
+        by_default: Whether the store offers its proofs to a caller that names no method.
     """
 
     verify: Callable[[Game, object], Theorem]
@@ -50,6 +51,7 @@ class Method:
     subject: Callable[[Game, object], str] | None = None
     claims: tuple[type, ...] = ()
     prove: Callable[[Game, Any, float, int], Verdict] | None = None
+    by_default: bool = True
 
 
 # By the name that certificates use. Of two stored proofs, the earlier is tried first.
@@ -77,5 +79,10 @@ METHODS = {
         _lazy("grundy.theorem", "verify"),
         claims=(Term,),
         prove=_lazy("grundy.prover", "prove_term"),
+    ),
+    "quotient": Method(
+        _lazy("quotients.theorem", "verify"),
+        fingerprint=_lazy("quotients.theorem", "fingerprint"),
+        by_default=False,  # it speaks of misère play, even when checked against the normal game
     ),
 }

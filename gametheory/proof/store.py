@@ -62,7 +62,9 @@ def proof_folder(game: Game, method: str = "automaton") -> Path:
 def stored_files(game: Game, *methods: str) -> list[Path]:
     """The unchecked files, in the order in which `stored_verdict` tries them."""
     ranked = []
-    for rank, method in enumerate(methods or METHODS):
+    for rank, method in enumerate(
+        methods or (name for name in METHODS if METHODS[name].by_default)
+    ):
         with suppress(OSError, RuleError):
             for path in proof_folder(game, method).iterdir():
                 if (name := _FILE_NAME.fullmatch(path.name)) and name[1] == method:

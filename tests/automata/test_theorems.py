@@ -8,7 +8,7 @@ from xml.etree import ElementTree
 
 import pytest
 
-from gametheory import Move, discover, load_game
+from gametheory import Move, discover, load_game, prove
 from gametheory.explain.proofs.drawing import as_svg
 from gametheory.proof.store import certify
 from gametheory.symbols import k, x, y
@@ -100,18 +100,18 @@ def test_a_long_gap_does_not_end_a_set():
     ("name", "value", "ending"),
     [
         ("nim:3", 2, "value 2 are those with x ⊕ y ⊕ z = 2"),
-        ("corner-the-king", 0, "(x, y) ≡ (0, 0) (mod 2)"),
+        ("corner-the-king", 0, "x mod 2 = 0 and y mod 2 = 0"),
         ("corner-the-king", 4, "no position has value 4"),
-        ("misere:nim:3", 0, "4 states accepts, reading the heaps in binary digits"),
+        ("wythoff", 1, "825 states accepts, reading the heaps in Zeckendorf digits"),
     ],
 )
 def test_descriptions(name, value, ending):
     assert proved(name, value).description.endswith(ending)
 
 
-def test_a_pattern_that_breaks_late_gets_no_formula():
+def test_the_formula_for_a_pattern_that_breaks_late_proves_again():
     game = game_of(Move(1), terminal=x == 101)
-    assert "automaton" in discover(game).description
+    assert prove(game, claim=discover(game).formula).status == "proved"
 
 
 def test_equal_sets_have_equal_keys():

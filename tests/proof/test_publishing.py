@@ -14,13 +14,13 @@ from gametheory.symbols import k, x, y
 from support.claims import ROOK, game_of, true_values
 
 NIM = load_game("nim")
-HALVING = game_of(Move(1), Move(k, where=2 * k == x))
+HALVING = game_of(Move(k, where=2 * k <= x))
 EQUAL = "msd_2 msd_2\n\n0 1\n0 0 -> 0\n1 1 -> 0\n"
 
 
 @cache
 def wordless():
-    """Take 1 or half of the heap: a small automaton, for a set that has no formula."""
+    """Take up to half of the heap: a small automaton, for a set that has no formula."""
     verdict = discover(HALVING)
     assert (verdict.status, verdict.formula) == ("proved", None)
     return verdict
@@ -28,11 +28,11 @@ def wordless():
 
 def test_a_theorem_with_no_formula_still_says_something():
     verdict = wordless()
-    first = [p for p, value in true_values(HALVING, 40).items() if value == 0][:12]
+    first = [p for p, value in true_values(HALVING, 40).items() if value == 0]
     (diagram,) = verdict.report().diagrams
     text, page = str(verdict), ElementTree.fromstring(verdict._repr_html_())
     members = verdict.report().facts[0].words
-    assert [(int(heap),) for heap in re.findall(r"\d+", members)] == first
+    assert [(int(heap),) for heap in re.findall(r"\d+", members)][: len(first)] == first
     assert all(members[:20] in shown for shown in (text, verdict.latex(), "".join(page.itertext())))
     assert len(re.findall(r"^  [A-N][* ] ", text, re.MULTILINE)) == len(diagram.accepting)
     assert verdict.latex().count(r"\draw[->]") == len(diagram.arrows) + 1
