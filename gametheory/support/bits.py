@@ -38,7 +38,9 @@ def prefetch(_context: Any, array: Any, index: Any) -> Any:
     """`prefetch(array, index)` starts to load an item of a flat array. It never faults."""
 
     def emit(context: Any, builder: Any, _signature: Any, arguments: Any) -> None:
-        data = context.make_array(array)(context, builder, arguments[0]).data
+        data = arguments[0]
+        if isinstance(array, types.Array):  # and not a bare pointer
+            data = context.make_array(array)(context, builder, data).data
         address = builder.bitcast(builder.gep(data, [arguments[1]]), ir.IntType(8).as_pointer())
         # For reading, into every level of the cache, as data.
         values = [address, *(ir.Constant(ir.IntType(32), flag) for flag in (0, 3, 1))]

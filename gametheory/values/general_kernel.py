@@ -5,10 +5,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from gametheory.support.compiled import compiled
+from gametheory.support.compiled import compiled, inner
+from gametheory.values.general_table import Program
 
 U: Any = np.uint64
 Array = NDArray[Any]
+
+_LAST_STAMP = 0xFFFF
 
 
 @compiled
@@ -17,46 +20,31 @@ def fill_tile(
     shape: Array,
     start: Array,
     stop: Array,
-    rows: Array,
-    levels: Array,
-    depths: Array,
-    targets: Array,
+    program: Program,
     seen: Array,
-    misere: bool,
+    loops: Array,
 ) -> None:
     """Fill the cells from `start` up to `stop` of the flat table.
 
     Args:
-        rows: The inequalities of all cases, with the constant in the last column.
-        levels: For each case, where the rows of its guard and of each loop begin and end.
-        depths: For each case, how many loops it has.
-        targets: For each case, the row that gives an option's index in the flat table.
-        seen: Zeros, one for each possible value.
+        seen: For each value, the stamp of the last cell that reached it; then the last stamp.
+        loops: Room for the cell and its unknowns, and for the unknowns' upper bounds.
     """
-    axes = len(shape)
-    values = np.zeros(rows.shape[1], np.int64)  # the cell, the unknowns, and a final 1
-    values[-1] = 1
-    highs = np.zeros_like(values)
-    cells = 1
+    axes, values, cells = len(shape), loops[0], 1
     for axis in range(axes):
         values[axis] = start[axis]
         cells *= stop[axis] - start[axis]
-    for stamp in range(1, cells + 1):
-        moves = False
-        for case in range(len(depths)):
-            moves |= _mark(
-                table,
-                axes,
-                rows,
-                levels[case],
-                depths[case],
-                targets[case],
-                values,
-                highs,
-                seen,
-                stamp,
-            )
-        value = 1 if misere and not moves else 0
+    stamp = np.int64(seen[-1])
+    if stamp + cells > _LAST_STAMP:
+        stamp = 0
+        for value in range(len(seen)):
+            seen[value] = 0
+    seen[-1] = stamp + cells
+    for _ in range(cells):
+        stamp, moves = stamp + 1, False
+        for case in range(len(program.depths)):
+            moves |= _mark(table, axes, program, case, loops, seen, stamp)
+        value = 1 if program.misere and not moves else 0
         while seen[U(value)] == stamp:
             value += 1
         index = 0
@@ -70,20 +58,13 @@ def fill_tile(
             values[axis] = start[axis]
 
 
-@compiled
+@inner
 def _mark(
-    table: Array,
-    axes: int,
-    rows: Array,
-    levels: Array,
-    depth: int,
-    target: Array,
-    values: Array,
-    highs: Array,
-    seen: Array,
-    stamp: int,
+    table: Array, axes: int, program: Program, case: int, loops: Array, seen: Array, stamp: int
 ) -> bool:
     """Stamp the values of one case's options. Returns whether there are any."""
+    rows, levels, target = program.rows, program.levels[case], program.targets[case]
+    depth, values, highs = program.depths[case], loops[0], loops[1]
     for row in range(levels[0], levels[1]):
         if _evaluate(rows[row], values, axes) < 0:
             return False
@@ -119,7 +100,7 @@ def _mark(
     return found
 
 
-@compiled
+@inner
 def _evaluate(row: Array, values: Array, known: int) -> int:
     total = row[-1]
     for column in range(known):

@@ -1,10 +1,11 @@
 """Plans a table for any moves that only take, and runs the general kernel over it."""
 
+from collections import deque
 from collections.abc import Sequence
 from functools import cached_property
 from math import prod
 from random import Random
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,8 +13,9 @@ from numpy.typing import NDArray
 from gametheory.rules.cases import Case
 from gametheory.rules.inequalities import Row, evaluate
 from gametheory.rules.normal_form import Rules
+from gametheory.support.progress import progress
 from gametheory.values.rays.form import Vector, cases_within
-from gametheory.values.tiles import Corner, sweep, tile_shape
+from gametheory.values.tiles import pipeline
 
 _LOOKUPS_PER_TILE = 1 << 24  # keeps a tile short enough for Ctrl-C
 _MAX_TILE_CELLS = 1 << 12
@@ -22,15 +24,25 @@ _LOOKUPS_PER_LOOP = 20  # what it costs to start a loop over an amount
 _SAMPLES = 200
 
 
+class Program(NamedTuple):
+    """The cases as the kernel reads them."""
+
+    rows: NDArray[np.int64]  # the inequalities of all cases, with the constant last
+    levels: NDArray[np.int64]  # [case]: where the rows of its guard and of each loop begin and end
+    depths: NDArray[np.int64]  # [case]: how many loops it has
+    targets: NDArray[np.int64]  # [case]: the row that gives an option's index in the flat table
+    misere: bool
+
+
 class GeneralPlan:
     """How to fill one table by trying every option."""
 
     def __init__(self, rules: Rules, shape: Vector, tile_cells: int | None = None) -> None:
-        self._shape, self._misere = shape, rules.misere
+        self.rules, self._shape = rules, shape
         self._cases = list(cases_within(rules, shape))
         self.largest_value = sum(shape) - len(shape) + 1  # no play is longer
         cells = _LOOKUPS_PER_TILE // options_bound(self._cases, shape)
-        self._tile = tile_shape(shape, tile_cells or min(cells, _MAX_TILE_CELLS))
+        self._tile = _tile_shape(shape, tile_cells or min(cells, _MAX_TILE_CELLS))
         self.working_bytes = 16 * self.largest_value
 
     @cached_property
@@ -42,20 +54,47 @@ class GeneralPlan:
         return _SECONDS_PER_LOOKUP * prod(self._shape) * lookups / _SAMPLES
 
     def fill(self, table: NDArray[Any], threads: int) -> None:
-        from gametheory.values.general_kernel import fill_tile
+        # Blocks cut the first axis, and stages the others.
+        blocks, *others = (
+            -(-side // edge) for side, edge in zip(self._shape, self._tile, strict=True)
+        )
+        threads = min(threads, blocks, prod(others))
+        with progress(
+            "table", blocks * prod(others), "tiles", seconds=self.seconds / threads
+        ) as advance:
+            from gametheory.values.general_kernel import fill_tile
 
-        flat, shape, program = table.reshape(-1), np.array(self._shape), self._program()
+            flat, shape, program = table.reshape(-1), np.array(self._shape), self._program()
+            width = program.rows.shape[1]
+            scratches = [
+                (np.zeros(self.largest_value + 2, np.uint16), np.zeros((2, width + 16), np.int64))
+                for _ in range(threads)
+            ]
+            finished: deque[int] = deque()
 
-        def fill(start: Corner, stop: Corner) -> None:
-            seen = np.zeros(self.largest_value + 2, np.uint16)
-            rows, levels, depths, targets = program
-            corners = np.array(start), np.array(stop)
-            fill_tile(flat, shape, *corners, rows, levels, depths, targets, seen, self._misere)
+            def fill(block: int, stage: int, thread: int) -> None:
+                start = np.multiply(
+                    np.unravel_index(block * prod(others) + stage, (blocks, *others)), self._tile
+                )
+                fill_tile(
+                    flat,
+                    shape,
+                    start,
+                    np.minimum(start + self._tile, shape),
+                    program,
+                    *scratches[thread],
+                )
+                finished.append(1)
 
-        sweep(self._shape, self._tile, fill, threads, self.seconds)
+            def report() -> None:
+                advance(sum(finished.pop() for _ in range(len(finished))))
 
-    def _program(self) -> list[NDArray[np.int64]]:
-        """The kernel's `rows`, `levels`, `depths` and `targets`."""
+            fill_tile(
+                flat, shape, shape, shape, program, *scratches[0]
+            )  # compile, where Ctrl-C is heard
+            pipeline(blocks, prod(others), fill, threads, report)
+
+    def _program(self) -> Program:
         depths = [len(case.unknowns) for case in self._cases]
         deepest = max(depths, default=0)
         width = len(self._shape) + deepest + 1
@@ -74,12 +113,23 @@ class GeneralPlan:
             levels.append(bounds + [0] * (deepest + 2 - len(bounds)))
             columns = zip(*case.target, strict=True)
             targets.append(padded(tuple(sum(map(int.__mul__, c, strides)) for c in columns)))
-        return [
+        return Program(
             np.array(rows, np.int64).reshape(-1, width),
             np.array(levels, np.int64).reshape(-1, deepest + 2),
             np.array(depths, np.int64),
             np.array(targets, np.int64).reshape(-1, width),
-        ]
+            self.rules.misere,
+        )
+
+
+def _tile_shape(shape: Vector, cells: int) -> Vector:
+    """A near-cubic tile of at most that many cells, its sides powers of two."""
+    tile = [1] * len(shape)
+    while growing := [axis for axis, side in enumerate(shape) if tile[axis] < side]:
+        if 2 * prod(map(min, tile, shape)) > cells:
+            break
+        tile[min(reversed(growing), key=tile.__getitem__)] *= 2
+    return tuple(tile)
 
 
 def _sample_cost(case: Case, cell: Vector, random: Random) -> int:

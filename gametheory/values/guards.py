@@ -1,4 +1,4 @@
-"""Evaluates conditions on the position for a whole tile at once."""
+"""Evaluates conditions on the position for many cells at once."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -7,20 +7,42 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gametheory.rules.inequalities import Loops, Row
-from gametheory.values.rays.form import Guard
-from gametheory.values.tiles import Corner
+from gametheory.rules.normal_form import Rules
+from gametheory.values.rays.form import Guard, Vector
+
+_CELLS_AT_ONCE = 1 << 16
 
 
-def guard_bits(guards: Sequence[Guard], start: Corner, stop: Corner) -> NDArray[np.uint64]:
-    """For each cell of a tile, bit 0 and one further bit for each guard that holds."""
-    if not guards:
-        return np.empty(0, np.uint64)
-    heaps = np.ix_(*map(np.arange, start, stop))
-    bits = np.ones(np.subtract(stop, start), np.uint64)
-    for index, guard in enumerate(guards):
-        for loops in guard:
-            bits |= _holds(loops, list(heaps)) * np.uint64(2 << index)
-    return bits.reshape(-1)
+def domain_guard(rules: Rules) -> Guard:
+    """The guard that holds at the positions that exist."""
+    return tuple(Loops.of(case.rows, case.heaps, case.variables) for case in rules.domain_cases)
+
+
+def guard_bits(guard: Guard, shape: Vector, axis: int, rows: range) -> NDArray[np.uint64]:
+    """For these rows of a table, which run along `axis`, a bit for each cell that has the guard."""
+    others, columns = (1, *shape[:axis], *shape[axis + 1 :]), shape[axis]
+    bits = np.zeros((len(rows), -(-columns // 64) * 8), np.uint8)
+    height = max(1, _CELLS_AT_ONCE // columns)
+    for top in range(0, len(rows), height):
+        some = rows[top : top + height]
+        _, *heaps = np.unravel_index(np.arange(some.start, some.stop)[:, None], others)
+        for left in range(0, columns, _CELLS_AT_ONCE):
+            along = np.arange(left, min(left + _CELLS_AT_ONCE, columns))
+            holds = np.zeros((len(some), len(along)), np.bool_)
+            for loops in guard:
+                holds |= _holds(loops, [*heaps[:axis], along, *heaps[axis:]])
+            packed = np.packbits(holds, axis=1, bitorder="little")
+            bits[top : top + height, left // 8 :][:, : packed.shape[1]] = packed
+    return bits.view("<u8")
+
+
+def outside(guard: Guard, shape: Vector) -> NDArray[np.bool_]:
+    """A table of whether the guard fails."""
+    axis = int(np.argmax(shape))
+    others = (*shape[:axis], *shape[axis + 1 :])
+    bits = ~guard_bits(guard, shape, axis, range(int(np.prod(others))))
+    flags = np.unpackbits(bits.view(np.uint8), axis=1, count=shape[axis], bitorder="little")
+    return np.moveaxis(flags.view(np.bool_).reshape(*others, -1), -1, axis).copy()
 
 
 def _holds(loops: Loops, values: list[NDArray[Any]]) -> NDArray[np.bool_]:
@@ -34,6 +56,6 @@ def _holds(loops: Loops, values: list[NDArray[Any]]) -> NDArray[np.bool_]:
     return holds
 
 
-def _evaluate(row: Row, values: list[NDArray[Any]]) -> NDArray[Any]:
+def _evaluate(row: Row, values: Sequence[NDArray[Any]]) -> NDArray[Any]:
     terms = (factor * value for factor, value in zip(row[:-1], values, strict=False) if factor)
     return sum(terms, start=np.array(row[-1]))

@@ -1,7 +1,7 @@
 """Grundy tables: picks the fastest method that the shape of the rules allows."""
 
 from collections.abc import Callable, Sequence
-from functools import reduce
+from functools import lru_cache, reduce
 from math import prod
 from operator import itemgetter
 from typing import Any, TypeAlias
@@ -13,12 +13,16 @@ from gametheory.errors import GameError, RuleError
 from gametheory.rules.domain import accept_shape, options_of, quote
 from gametheory.rules.game import Game, Position, declares, normal_form
 from gametheory.rules.kind import kind_of
+from gametheory.rules.normal_form import Rules
+from gametheory.rules.reading import holding_rules
+from gametheory.support.basis import Basis
 from gametheory.support.limits import position_limit, require_memory, too_many_positions
 from gametheory.support.machine import core_count
 from gametheory.support.numerals import whole_number
 from gametheory.support.progress import note, progress
 from gametheory.values.display import displayable
 from gametheory.values.general_table import GeneralPlan, fits_machine_integers, options_bound
+from gametheory.values.guards import domain_guard, outside
 from gametheory.values.heaps.sequence import has_heap_values, heap_values
 from gametheory.values.rays.form import cases_within
 from gametheory.values.rays.table import RayPlan
@@ -36,6 +40,7 @@ _HEAPS_BEFORE_A_FORMULA = 50_000  # a longer row may take minutes, so a closed f
 _HEAPS_CHECKED = 500
 
 
+@holding_rules()
 def grundy_table(game: Game, shape: int | Sequence[int], *, threads: int | None = None) -> Table:
     """The Grundy value of every position below `shape`, as a NumPy array indexed `[x, y]`.
 
@@ -59,21 +64,23 @@ def grundy_table(game: Game, shape: int | Sequence[int], *, threads: int | None 
     threads = None if threads is None else whole_number(threads, "threads", 1)
     if prod(shape) > MAX_CELLS:
         require_memory(4 * prod(shape), _job(shape))
+    basis: Basis = "computation"
     if has_heap_values(game) and (len(shape) == 1 or not kind_of(game).misere):
-        table = _heap_table(game, shape)
+        table, basis = _heap_table(game, shape)
     elif not is_small(game, shape) and (plan := compiled_plan(game, shape)):
         table = compiled_table(plan, shape, threads)
     else:
         table = searched_table(game, shape)
-    return displayable(table, str(game))
+    return displayable(table, str(game), basis)
 
 
-def _heap_table(game: Game, shape: tuple[int, ...]) -> Table:
+def _heap_table(game: Game, shape: tuple[int, ...]) -> tuple[Table, Basis]:
     """The heaps of a take-and-break game are independent, so their values XOR."""
     require_memory(4 * prod(shape), _job(shape))
-    if (values := _declared_values(game, max(shape))) is None:
-        values = heap_values(game, max(shape))
-    return reduce(np.bitwise_xor.outer, (values[:side] for side in shape))
+    declared = _declared_values(game, max(shape))
+    values = heap_values(game, max(shape)) if declared is None else declared
+    table = reduce(np.bitwise_xor.outer, (values[:side] for side in shape))
+    return table, "computation" if declared is None else "plugin"
 
 
 def _declared_values(game: Game, count: int) -> Table | None:
@@ -109,23 +116,31 @@ def is_small(game: Game, shape: tuple[int, ...]) -> bool:
 def compiled_plan(game: Game, shape: tuple[int, ...]) -> Plan | None:
     """The fastest kernel for the shape of the moves, or None if they need search."""
     rules = normal_form(game)
-    if rules is None or not rules.only_takes:
-        return None
-    if not all(fits_machine_integers(case, shape) for case in cases_within(rules, shape)):
+    return rules and _plan(rules, shape)
+
+
+@lru_cache(maxsize=16)
+def _plan(rules: Rules, shape: tuple[int, ...]) -> Plan | None:
+    cases = (*cases_within(rules, shape), *rules.domain_cases)
+    if not (rules.only_takes and all(fits_machine_integers(case, shape) for case in cases)):
         return None
     return RayPlan.of(rules, shape) or GeneralPlan(rules, shape)
 
 
 def table_bytes(plan: Plan, shape: tuple[int, ...]) -> int:
     """The memory that a compiled table needs while it is filled."""
-    return prod(shape) * _value_type(plan.largest_value).itemsize + plan.working_bytes
+    mask = 0 if plan.rules.domain is None else 2  # and a copy of it
+    return prod(shape) * (_value_type(plan.largest_value).itemsize + mask) + plan.working_bytes
 
 
 def compiled_table(plan: Plan, shape: tuple[int, ...], threads: int | None = None) -> Table:
     require_memory(table_bytes(plan, shape), _job(shape))
     table = np.empty(shape, _value_type(plan.largest_value))
     plan.fill(table, threads or core_count())
-    return table
+    if plan.rules.domain is None or not (missing := outside(domain_guard(plan.rules), shape)).any():
+        return table
+    np.putmask(table, missing, 0)
+    return np.ma.masked_array(table, missing)
 
 
 def searched_table(game: Game, shape: tuple[int, ...]) -> Table:

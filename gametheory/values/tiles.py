@@ -1,64 +1,59 @@
-"""Runs a kernel over a table's tiles, on all cores.
+"""Runs a table's kernel on all cores, as a pipeline.
 
-No move adds to a heap, so a tile needs only tiles that are nowhere beyond it. Tiles whose
-indices have the same sum, a wave, are therefore independent.
+The work is a grid of tiles, in blocks and stages. A tile needs the one before it in its block,
+and the one at its stage in the block before. Each thread takes a block through all its stages,
+a little behind the thread that has the block before.
 """
 
-from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
-from math import prod
+from collections.abc import Callable
+from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
+from threading import Condition
 
-from gametheory.rules.cells import cells_with_total
-from gametheory.support.progress import progress
-
-Corner = tuple[int, ...]
+_SECONDS_BETWEEN_REPORTS = 0.1
 
 
-def tile_shape(shape: Sequence[int], cells: int) -> tuple[int, ...]:
-    """A near-cubic tile of at most that many cells, its sides powers of two."""
-    tile = [1] * len(shape)
-    while growing := [axis for axis, side in enumerate(shape) if tile[axis] < side]:
-        if 2 * prod(map(min, tile, shape)) > cells:
-            break
-        tile[min(reversed(growing), key=tile.__getitem__)] *= 2
-    return tuple(tile)
-
-
-def sweep(
-    shape: Sequence[int],
-    tile: Sequence[int],
-    fill: Callable[[Corner, Corner], None],
+def pipeline(
+    blocks: int,
+    stages: int,
+    fill: Callable[[int, int, int], object],
     threads: int,
-    seconds: float = 0,
-    *,
-    upper_half: bool = False,
+    report: Callable[[], object],
+    abandon: Callable[[], object] = lambda: None,
 ) -> None:
-    """Call `fill(start, stop)` for each tile, after the tiles that it needs.
+    """Call `fill(block, stage, thread)` for each tile, after the tiles that it needs.
 
-    `seconds` is the estimate for one core. With `upper_half`, skip the tiles of a square table
-    that lie below its diagonal.
+    The calling thread only calls `report` now and then, so it hears Ctrl-C at once. After that
+    or an error, no tile is started, and `abandon` may cut short those that have been.
     """
-    counts = [-(-side // edge) for side, edge in zip(shape, tile, strict=True)]
+    threads = min(threads, blocks, stages)
+    passed, changed, stopped = [0] * threads, Condition(), False
 
-    def work(indices: Iterator[Corner]) -> None:
-        for index in indices:
-            start = tuple(place * edge for place, edge in zip(index, tile, strict=True))
-            fill(start, tuple(map(min, map(int.__add__, start, tile), shape)))
+    def work(thread: int) -> None:
+        for block in range(thread, blocks, threads):
+            for stage in range(stages):
+                # Tiles are numbered block by block; a thread has finished its own below `passed`.
+                tile = block * stages + stage
+                with changed:
+                    while block and passed[thread - 1] <= tile - stages and not stopped:
+                        changed.wait()
+                if stopped:
+                    return
+                fill(block, stage, thread)
+                with changed:
+                    passed[thread] = tile + 1
+                    changed.notify_all()
 
-    seconds /= min(threads, prod(counts) // max(counts))
-    with (
-        progress("table", prod(counts), "tiles", seconds=seconds) as advance,
-        ThreadPoolExecutor(threads) as pool,
-    ):
-        for total in range(sum(counts) - len(counts) + 1):
-            wave = list(cells_with_total(counts, total))
-            waiting = [index for index in wave if not upper_half or index[0] <= index[1]]
-            shared = iter(waiting)
-            helpers = [pool.submit(work, shared) for _ in range(min(threads, len(waiting)) - 1)]
-            try:
-                work(shared)
-            finally:
-                waiting.clear()  # after Ctrl-C, the other threads start no further tile
-            for helper in helpers:
-                helper.result()
-            advance(len(wave))
+    with ThreadPoolExecutor(threads) as pool:
+        try:
+            waiting = {pool.submit(work, thread) for thread in range(threads)}
+            while waiting:
+                finished, waiting = wait(waiting, _SECONDS_BETWEEN_REPORTS, FIRST_EXCEPTION)
+                for worker in finished:
+                    worker.result()
+                report()
+        except BaseException:
+            with changed:
+                stopped = True
+                changed.notify_all()
+            abandon()
+            raise

@@ -1,18 +1,21 @@
 """Each way to fill a table equals the mex over the DAG of an independent oracle."""
 
+from math import prod
+
 import numpy as np
 import pytest
-from hypothesis import assume, given, settings
+from hypothesis import given, reject, settings
 from hypothesis import strategies as st
 
-from gametheory import Misere, Move, grundy_table, load_game
+from gametheory import Game, Misere, Move, RuleError, VectorGame, grundy_table, load_game
 from gametheory.rules.game import normal_form
 from gametheory.symbols import k, l, x, y
 from gametheory.values.dag import graph_from
 from gametheory.values.general_table import GeneralPlan
 from gametheory.values.rays.table import RayPlan
 from gametheory.values.table import compiled_plan, compiled_table, searched_table
-from support.random_rules import Spelling, spellings
+from gametheory.values.tiles import pipeline
+from support.random_rules import Spelling, guards, spellings
 
 SIDES = {1: (6, 70), 2: (5, 11), 3: (3, 6)}
 
@@ -38,12 +41,32 @@ def assert_fills(plan, shape, expected):
         np.testing.assert_array_equal(compiled_table(plan, shape, threads), expected)
 
 
+# Slots, rows in a block and words in a stage; None leaves them to the plan.
+tilings = st.none() | st.tuples(
+    st.integers(1, 4), st.sampled_from([1, 3, 16, 999]), st.integers(1, 3)
+)
+
+
+def ray_plan(game, shape, tiling=None):
+    plan = RayPlan.of(normal_form(game), shape)
+    if plan is None:
+        reject()
+    if tiling:
+        plan.slots, plan.block_rows, plan.stage_words = tiling
+        plan.block_rows = max(plan.block_rows, prod(shape) // max(shape) // 20)
+    return plan
+
+
+def assert_kernels_agree(game, shape, tiling=None):
+    expected = compiled_table(GeneralPlan(normal_form(game), shape), shape)
+    assert_fills(ray_plan(game, shape, tiling), shape, expected)
+
+
 @settings(max_examples=120)
-@given(tables() | tables(symmetric=True), st.sampled_from([1, 4, 16, 4096]))
-def test_bitset_kernel_equals_the_dag(case, tile_cells):
+@given(tables() | tables(symmetric=True), tilings)
+def test_word_kernel_equals_the_dag(case, tiling):
     game, oracle, shape = case
-    plan = RayPlan.of(normal_form(game), shape, tile_cells)
-    assert_fills(plan, shape, dag_table(oracle, shape))
+    assert_fills(ray_plan(game, shape, tiling), shape, dag_table(oracle, shape))
 
 
 @settings(max_examples=80)
@@ -55,32 +78,82 @@ def test_general_kernel_and_search_equal_the_dag(case, tile_cells):
     np.testing.assert_array_equal(searched_table(game, shape), expected)
 
 
-@settings(max_examples=80)
+@settings(max_examples=150)
 @given(
     spellings() | spellings(symmetric=True),
-    st.sampled_from([(150, 150), (9, 700), (700, 13), (130, 260)]),
-    st.sampled_from([64, 1024]),
+    st.sampled_from([(150, 150), (150, 150), (9, 700), (700, 13), (130, 250), (2, 700)]),
+    st.sampled_from([(), (Move(k, 0), Move(0, k)), (Move(k, k),)]),
+    st.booleans(),
+    tilings,
 )
-def test_kernels_agree_where_values_fill_words_and_lines_are_recycled(spelling, shape, tile_cells):
-    game = spelling.game().with_moves(Move(k, 0), Move(0, k))
-    rules = normal_form(game)
-    plan = RayPlan.of(rules, shape, tile_cells)
-    assume(plan is not None)
-    assert_fills(plan, shape, compiled_table(GeneralPlan(rules, shape), shape))
+def test_kernels_agree_where_values_fill_words(spelling, shape, added, misere, tiling):
+    game = spelling.game().with_moves(*added) if added else spelling.game()
+    assert_kernels_agree(Misere(game) if misere else game, shape, tiling)
 
 
-@settings(max_examples=25)
-@given(spellings(3), st.permutations([6, 7, 200]))
-def test_kernels_agree_on_three_heap_strips(spelling, shape):
-    rules, shape = normal_form(spelling.game()), tuple(shape)
-    expected = compiled_table(GeneralPlan(rules, shape), shape)
-    assert_fills(RayPlan.of(rules, shape, 64), shape, expected)
+@settings(max_examples=30)
+@given(spellings(3), st.permutations([6, 7, 200]), tilings)
+def test_kernels_agree_on_three_heap_strips(spelling, shape, tiling):
+    assert_kernels_agree(spelling.game(), tuple(shape), tiling)
 
 
-def test_kernels_agree_where_values_fill_summary_words():
-    game = load_game("wythoff").with_moves(Move(k, l, where=abs(k - l) < 2))
-    rules, shape = normal_form(game), (6, 9000)
-    assert_fills(RayPlan.of(rules, shape), shape, compiled_table(GeneralPlan(rules, shape), shape))
+@pytest.mark.parametrize(
+    ("moves", "shape"),
+    [
+        ((Move(k, l, where=abs(k - l) < 2), Move(k, 0), Move(0, k)), (6, 9000)),  # over 64 chunks
+        ((Move(0, k, where=y > 4500), Move(0, 2 * k), Move(k, 1)), (3, 9000)),
+        ((Move(k % 2, k),), (2, 700)),
+        ((Move(k, k % 2),), (700, 2)),
+        ((Move(k % 3, k),), (700, 1)),
+        ((Move(k, 10**40 * k), Move(0, 70 * k), Move(1, 130)), (5, 700)),
+        ((Move(k, 0), Move(0, k), Move(k, k + 70), Move(k + 70, k)), (200, 200)),
+    ],
+)
+def test_kernels_agree_on_awkward_shapes(moves, shape):
+    assert_kernels_agree(type("Awkward", (VectorGame,), {"moves": moves})(), shape)
+
+
+@settings(max_examples=40)
+@given(spellings(general=True) | spellings(), guards(2) | st.just("y <= 2"), st.booleans())
+def test_cells_outside_the_domain_are_masked_and_passed_over(spelling, domain, misere):
+    shape, oracle = (9, 8), spelling.oracle()
+
+    class Inside(Game):
+        heaps = 2
+
+        def exists(self, position):
+            return eval(domain, dict(zip("xy", position, strict=True)))
+
+        def options(self, position):
+            return filter(self.exists, oracle.options(position))
+
+    game = type("Bounded", (type(spelling.game()),), {"domain": eval(domain)})
+    try:
+        game, plain = (Misere(game()), Misere(Inside())) if misere else (game(), Inside())
+        plans = compiled_plan(game, shape), GeneralPlan(normal_form(game), shape)
+    except RuleError:
+        reject()
+    for plan in plans:
+        assert compiled_table(plan, shape).tolist() == searched_table(plain, shape).tolist()
+
+
+def test_a_domain_keeps_the_word_kernel():
+    game = type("Holes", (type(load_game("wythoff")),), {"domain": (x + 2 * y) % 5 != 1})()
+    assert isinstance(compiled_plan(game, (200, 200)), RayPlan)
+    assert_kernels_agree(game, (200, 200))
+
+
+def test_an_error_in_one_tile_stops_the_pipeline():
+    started = []
+
+    def fill(block, stage, _thread):
+        started.append(block)
+        if (block, stage) == (2, 1):
+            raise ZeroDivisionError
+
+    with pytest.raises(ZeroDivisionError):
+        pipeline(50, 4, fill, 3, lambda: None)
+    assert max(started) < 6
 
 
 @pytest.mark.parametrize(
@@ -105,7 +178,8 @@ def test_the_kernel_is_chosen_from_the_shape_of_the_moves(move, kind):
 def test_constants_beyond_64_bits_stay_exact():
     where = "(10**30 * k) % (10**30 + 1) > 10**30 - 3"
     spelling = Spelling(((("k", "0"), where), (("0", "k"), "k < 10**30"), (("10**30", "1"), None)))
-    shape = (40, 160)
+    shape = (40, 24)
+    assert compiled_plan(spelling.game(), shape) is None
     np.testing.assert_array_equal(
         grundy_table(spelling.game(), shape), dag_table(spelling.oracle(), shape)
     )

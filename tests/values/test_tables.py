@@ -42,7 +42,7 @@ def test_a_false_closed_form_is_refused():
 
 @pytest.mark.parametrize(("heap", "helps"), [(10**9, True), (10**10, False), (10**40, False)])
 def test_more_memory_is_advised_only_where_it_helps(monkeypatch, heap, helps):
-    monkeypatch.setattr(limits_module, "most_memory", lambda: 35 * 10**9)
+    monkeypatch.setattr(limits_module, "most_memory", lambda: 20 * 10**9)
     game = type("One", (VectorGame,), {"moves": (Move(k),)})()
     with limits(memory=3 * 10**9):
         assert by_table.evaluate(game, (heap,)) is None

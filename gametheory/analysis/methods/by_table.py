@@ -3,21 +3,17 @@
 from collections.abc import Iterator
 from math import prod
 
+import numpy as np
+
 from gametheory.analysis.methods.evaluation import Evaluation
 from gametheory.errors import TooLargeError
 from gametheory.rules.domain import quote
 from gametheory.rules.game import Game, normal_form
 from gametheory.support.limits import memory_limit, show_bytes, too_much_memory
-from gametheory.values.general_table import GeneralPlan
 from gametheory.values.table import MAX_CELLS, compiled_plan, compiled_table, table_bytes
 
 _QUICK_CELLS = 30_000_000
 _QUICK_SECONDS = 0.5
-
-
-def cost(position: tuple[int, ...]) -> str:
-    """What this method would take at least, for a message."""
-    return f"a table of over {show_bytes(2 * prod(_shape(position)))}"
 
 
 def refusal(game: Game, position: tuple[int, ...], advice: str) -> TooLargeError:
@@ -39,14 +35,14 @@ def evaluate(game: Game, position: tuple[int, ...], *, quick: bool = False) -> E
     plan = compiled_plan(game, shape)
     if plan is None or table_bytes(plan, shape) > memory_limit():
         return None
-    if quick and isinstance(plan, GeneralPlan) and plan.seconds > _QUICK_SECONDS:
+    if quick and plan.seconds > _QUICK_SECONDS:
         return None
-    table = compiled_table(plan, shape)
+    values = np.ma.getdata(compiled_table(plan, shape))
 
     def options_with_value(value: int) -> Iterator[tuple[int, ...]]:
-        return (option for option in game.options(position) if table.item(option) == value)
+        return (option for option in game.options(position) if values.item(option) == value)
 
-    return Evaluation("table", int(table[position]), options_with_value)
+    return Evaluation("table", int(values[position]), options_with_value)
 
 
 def _shape(position: tuple[int, ...]) -> tuple[int, ...]:

@@ -109,8 +109,11 @@ def cases_within(rules: Rules, shape: Sequence[int]) -> Iterator[Case]:
         box = [negate(unit(axis, size, -side)) for axis, side in enumerate(shape)]
         if impossible([*case.constraints, *box]):
             continue
+        first_amount = case.heaps + case.guard_floors
+        quotients = [*range(case.heaps, first_amount), *range(first_amount + case.amounts, size)]
         for row in case.rows:
-            if row[-1] > 0:
+            # A quotient keeps its lower bound, or it would no longer be a floor.
+            if row[-1] > 0 and all(row[column] <= 0 for column in quotients):
                 looser = replace(case, rows=tuple(other for other in case.rows if other != row))
                 if implies([*looser.constraints, *box], row) and looser.loops.endless() is None:
                     case = looser
@@ -174,7 +177,8 @@ def _direction(free: _Amounts) -> Vector | None:
         if impossible([*cone, grows]):
             continue
         caps = [negate(unit(i, size, -_MAX_AMOUNT_IN_STEP)) for i in range(free.amounts)]
-        return next(Loops.of([*cone, grows, *caps], 0, size).points(()), None)
+        loops = Loops.of([*cone, grows, *caps], 0, size)
+        return next(loops.points(()), None) if loops.endless() is None else None
     return None
 
 

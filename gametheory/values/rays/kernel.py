@@ -1,267 +1,371 @@
-"""The compiled loop for rays and fixed moves.
+"""The compiled loop for rays and fixed moves, which hands out 64 values at a time.
 
-Each line of the table along a ray has a bitset of the values that its next cell can reach,
-and a summary with one bit for each full word. A cell's value is the first zero in the OR
-of its lines, and the summaries find it in about two word reads.
+A *word* is the values 64w to 64w + 63, held as the bits of one integer. For each word in turn
+the kernel visits the rows, and gives each empty cell the least value of the word that none of
+its options has. A cell that reaches all 64 stays empty for a later word.
 
-Bitsets are stored word by word, `bits[word * lines + line]`, so that neighbouring cells,
-whose values are close, share cache lines. Indices are unsigned, which spares Numba the
-test for negative ones; `U` converts.
+A *line* is the cells on one ray, with the values seen on it so far. A family of parallel rays
+runs *across* the rows or *along* them. A *chunk* is 64 neighbouring cells of a row. All that its
+cells reach in earlier rows is gathered at once, as `Lanes`; only the moves within the row make
+them wait for each other.
+
+`extras` is None for a game of plain rays alone. Numba then leaves out all that it switches off.
 """
 
 from typing import Any
 
 import numpy as np
-from numba.cpython.unsafe.tuple import tuple_setitem
-from numpy.typing import NDArray
 
-from gametheory.support.bits import trailing_zeros
-from gametheory.support.compiled import compiled
+from gametheory.support.bits import popcount, prefetch, trailing_zeros
+from gametheory.support.compiled import compiled, inner
+from gametheory.values.rays.lanes import (
+    load,
+    nonzero,
+    one_hot,
+    spread,
+    store,
+    store_some,
+    transpose_8x8,
+)
+from gametheory.values.rays.layout import (
+    ALWAYS,
+    COLUMNS,
+    FAMILY,
+    FIRST_LINE,
+    GUARD,
+    MIRROR,
+    PUSHES,
+    ROWS,
+    Job,
+)
+from gametheory.values.rays.reference import by_reference
 
 U: Any = np.uint64
-Array = NDArray[Any]
-
-# Columns of `rays`, one row for each family of parallel rays.
-FIRST_LINE, RING, PUSHES, RAY_GUARD = range(4)
-# Columns of `lookups`, one row for each offset. RAY is -1 for a fixed move.
-RAY, GUARD, BACK, OFFSET = range(4)
-NO_LINE = 0  # stays empty, and stands in for the line of a ray that is switched off
-_NEVER = 1 << 62
+NONE, ONE, ALL = U(0), U(1), ~U(0)
 
 
 @compiled
-def fill_tile(
-    table: Array,
-    shape: Array,
-    start: Array,
-    stop: Array,
-    lines: Any,
-    rays: Array,
-    line_parts: Array,
-    lookups: Array,
-    pulled: int,
-    fixed: int,
-    guards: Array,
-    bits: Array,
-    summary: Array,
-    low: Array,
-    scratch: Array,
-    misere: bool,
-    upper_half: bool,
-    extras: bool | None,
-) -> None:
-    """Fill the cells from `start` up to `stop` of the flat table.
-
-    Args:
-        lines: A tuple with one entry for each ray. Its length lets the loops unroll.
-        line_parts: For each ray and each coordinate on each axis, its share of the line's number.
-        lookups: First the `pulled` offsets, whose values a cell adds to its lines on arrival;
-            then, up to `fixed`, the fixed moves; then the offsets equal to their ray's step,
-            which need no lookup because each cell pushes its own value.
-        guards: For each cell of the tile, a bit for each guard that holds; empty without guards.
-        low: For each line, how many of its first summary words are full.
-        scratch: An empty bitset, for the values that fixed moves reach.
-        extras: None if there are only plain rays: no lookup, guard or misère play. Numba then
-            compiles the loop without them.
-    """
-    one, last, count = U(1), len(shape) - 1, U(len(low))
-    width = stop[last] - start[last]
-    cell = start.copy()
-    reach = np.empty(len(lookups), np.int64)  # the first column where each offset fits
-    row_lines = np.empty((len(lines), width), np.uint64)
-    plain = extras is None
-    guarded = not plain and len(guards) > 0
-    if plain:
-        pulled, fixed, misere = 0, 0, False
-    for row in range(_count_rows(start, stop)):
-        base = _locate_row(cell, shape, start, stop, row, lookups, reach)
-        _number_lines(cell, shape, rays, line_parts, row_lines)
-        first = start[last]
-        if upper_half:
-            first = max(first, cell[0])
-            for y in range(start[last], first):
-                table[U(base + y)] = table[U(y * shape[1] + cell[0])]
-        for y in range(first, stop[last]):
-            column = U(y - start[last])
-            holds = guards[U(row * width) + column] if guarded else one
-            for index in range(pulled):
-                if y >= reach[U(index)]:
-                    seen = U(table[U(base + y - lookups[U(index), BACK])])
-                    line = row_lines[U(lookups[U(index), RAY]), column]
-                    place = (seen >> U(6)) * count + line
-                    merged = bits[place] | one << (seen & U(63))
-                    bits[place] = merged
-                    if not ~merged:
-                        _mark_full(summary, low, line, seen >> U(6))
-            for index in range(pulled, fixed):
-                if y >= reach[U(index)] and holds & U(lookups[U(index), GUARD]):
-                    seen = U(table[U(base + y - lookups[U(index), BACK])])
-                    scratch[seen >> U(6)] |= one << (seen & U(63))
-
-            group = U(0)
-            for ray in range(len(lines)):
-                line = row_lines[ray, column]
-                if guarded and not holds & U(rays[ray, RAY_GUARD]):
-                    line = U(NO_LINE)
-                lines = tuple_setitem(lines, ray, line)
-                group = max(group, U(low[line]))
-            free = word = U(0)
-            while not free:
-                full = U(0)
-                for ray in range(len(lines)):
-                    full |= summary[group * count + lines[ray]]
-                candidates = ~full
-                while candidates:
-                    word = group << U(6) | U(trailing_zeros(candidates))
-                    taken = U(0) if plain else scratch[word]
-                    for ray in range(len(lines)):
-                        taken |= bits[word * count + lines[ray]]
-                    free = ~taken
-                    if free:
-                        break
-                    candidates &= candidates - one
-                group += one
-            bit = U(trailing_zeros(free))
-            if misere and not word | bit and not _has_move(y, holds, lookups, reach):
-                bit = one
-            table[U(base + y)] = word << U(6) | bit
-
-            for ray in range(len(lines)):
-                if plain or rays[ray, PUSHES]:
-                    line = lines[ray] if plain else row_lines[ray, column]
-                    merged = bits[word * count + line] | one << bit
-                    bits[word * count + line] = merged
-                    if not ~merged:
-                        _mark_full(summary, low, line, word)
-            for index in range(pulled, fixed):
-                if y >= reach[U(index)]:
-                    scratch[U(table[U(base + y - lookups[U(index), BACK])]) >> U(6)] = 0
+def fill(whole: Job, top: int, bottom: int, first: int, stop: int, extras: bool | None) -> None:
+    """Give out the words from `first` up to `stop`, in the rows from `top` up to `bottom`."""
+    job = by_reference(whole)
+    for word in range(first, stop):
+        slot = word % job.slots
+        if top == 0 and word != slot:
+            _clear(job, slot)
+        for row in range(top, bottom):
+            if extras is not None:
+                _prepare_offsets(job, word, slot, row)
+            if job.half:
+                _cross_diagonal(job, slot, row)
+            _open_row(job, slot, row)
+            end = _end_of_row(job, row, job.chunks, extras)
+            start = _first_empty_chunk(job, row, end)
+            while start < end and not job.stop[0]:
+                live = _live_chunks(job, slot, row, start)
+                while live and start + np.int64(trailing_zeros(live)) < end:
+                    chunk = start + np.int64(trailing_zeros(live))
+                    live &= live - ONE
+                    cells = _gather(job, word, slot, row, chunk, extras)
+                    if not cells:
+                        _note_full_lines(job, slot, row, chunk)
+                        continue
+                    if extras is None:
+                        _give_plainly(job, cells)
+                    else:
+                        _give(job, word, slot, row, chunk, cells)
+                    _record(job, word, slot, row, chunk)
+                    end = _end_of_row(job, row, end, extras)
+                start += 64
+    if job.half and stop == job.words:
+        _mirror(job, top, bottom)
 
 
-@compiled
-def recycle_tile(
-    table: Array,
-    shape: Array,
-    start: Array,
-    stop: Array,
-    rays: Array,
-    steps: Array,
-    line_parts: Array,
-    lookups: Array,
-    bits: Array,
-    summary: Array,
-    low: Array,
-) -> None:
-    """Empty the bitsets of the lines that end in this tile, if their numbers are used again."""
-    cell, reach = start.copy(), np.empty(len(lookups), np.int64)
-    row_lines = np.empty((len(rays), stop[-1] - start[-1]), np.uint64)
-    for row in range(_count_rows(start, stop)):
-        _locate_row(cell, shape, start, stop, row, lookups, reach)
-        _number_lines(cell, shape, rays, line_parts, row_lines)
-        for ray in range(len(rays)):
-            if rays[ray, RING] >= 0:
-                _recycle(
-                    table, shape, cell, row_lines[ray], ray, steps, lookups, bits, summary, low
-                )
+@inner
+def _open_row(job: Job, slot: int, row: int) -> None:
+    """Start the row's own lines. In half a table, a row continues the column of its number."""
+    for family in range(job.along_count):
+        ray = job.along[family]
+        job.open[family] = ray[COLUMNS]
+        if job.half:
+            job.row_lines[0] = job.seen[slot][job.base[row][ray[MIRROR]] + row]
+            job.open[family] = job.row_lines[0] != ALL
+            continue
+        for line in range(ray[FIRST_LINE], ray[FIRST_LINE] + ray[COLUMNS], 64):
+            store(job.row_lines, line, spread(NONE))
 
 
-@compiled
-def _count_rows(start: Array, stop: Array) -> int:
-    rows = 1
-    for axis in range(len(start) - 1):
-        rows *= stop[axis] - start[axis]
-    return rows
+@inner
+def _first_empty_chunk(job: Job, row: int, end: int) -> int:
+    chunk: int = job.first[row]
+    while chunk < end and not job.empty[row][chunk]:
+        chunk += 1
+    job.first[row] = chunk
+    return chunk
 
 
-@compiled
-def _locate_row(
-    cell: Array, shape: Array, start: Array, stop: Array, row: int, lookups: Array, reach: Array
-) -> int:
-    """Set `cell` to the row's first cell and fill `reach`. Returns the index of column 0."""
-    last = len(shape) - 1
-    base, stride = 0, shape[last]
-    for axis in range(last - 1, -1, -1):
-        row, along = divmod(row, stop[axis] - start[axis])
-        cell[axis] = start[axis] + along
-        base += cell[axis] * stride
-        stride *= shape[axis]
-    for index in range(len(lookups)):
-        reach[index] = lookups[index, OFFSET + last]
-        for axis in range(last):
-            if cell[axis] < lookups[index, OFFSET + axis]:
-                reach[index] = _NEVER
-    return base
+@inner
+def _end_of_row(job: Job, row: int, end: int, extras: bool | None) -> int:
+    """The chunk from which on every empty cell is on one of the row's own full lines."""
+    if extras is None:
+        return end if job.open[0] else 0
+    for family in range(job.along_count):
+        if not job.open[family]:
+            guard = job.along[family][GUARD]
+            last = 0 if guard == ALWAYS else job.last[row][family]
+            while last and not job.empty[row][last - 1] & ~job.holds[guard][row][last - 1]:
+                last -= 1
+            job.last[row][family], end = last, min(end, last)
+    return end
 
 
-@compiled
-def _number_lines(
-    cell: Array, shape: Array, rays: Array, line_parts: Array, row_lines: Array
-) -> None:
-    """Fill in the line along each ray through each cell of the row."""
-    for ray in range(len(rays)):
-        outer = skip = 0
-        for axis in range(len(shape) - 1):
-            outer += line_parts[ray, skip + cell[axis]]
-            skip += shape[axis]
-        skip += cell[-1]
-        ring, first = rays[ray, RING], rays[ray, FIRST_LINE]
-        for column in range(row_lines.shape[1]):
-            row_lines[ray, column] = first + ((outer + line_parts[ray, U(skip + column)]) & ring)
+@inner
+def _live_chunks(job: Job, slot: int, row: int, start: int) -> Any:
+    """Which of 64 chunks have an empty cell that is on no full line. Here a lane is a chunk."""
+    cells, flags = load(job.empty[row], start), job.full[slot]
+    for family in range(job.across_count):
+        line, guard = job.base[row][family], job.across[family][GUARD]
+        at, shift = (line >> 6) + start, line & 63
+        full = load(flags, at) >> shift | load(flags, at + 1) << 1 << 63 - shift
+        if guard != ALWAYS:
+            full &= load(job.holds[guard][row], start)
+        cells &= ~full
+    return nonzero(cells)
 
 
-@compiled
-def _mark_full(summary: Array, low: Array, line: Any, word: Any) -> None:
-    count = U(len(low))
-    summary[(word >> U(6)) * count + line] |= U(1) << (word & U(63))
-    while not ~summary[U(low[line]) * count + line]:
-        low[line] += 1
+@inner
+def _gather(job: Job, word: int, slot: int, row: int, chunk: int, extras: bool | None) -> Any:
+    """Set `free` to the values that no earlier row rules out. Returns the cells worth trying."""
+    taken = spread(NONE)
+    if extras is None or (job.plain and job.along[0][GUARD] == ALWAYS):
+        taken |= job.row_lines[0]
+    for family in range(job.across_count):
+        seen = load(job.seen[slot], job.base[row][family] + 64 * chunk)
+        if extras is not None and job.across[family][GUARD] != ALWAYS:
+            seen &= spread(job.holds[job.across[family][GUARD]][row][chunk])
+        taken |= seen
+    free = ~taken
+    store(job.free, 0, free)
+    store(job.given, 0, spread(NONE) | 64)
+    if extras is not None and (job.above > job.followed or job.misere):
+        _gather_fixed(job, word, row, chunk)
+        free = load(job.free, 0)
+    return job.empty[row][chunk] & nonzero(free)
 
 
-@compiled
-def _has_move(y: int, holds: Any, lookups: Array, reach: Array) -> bool:
-    for index in range(len(lookups)):
-        if y >= reach[index] and holds & U(lookups[index, GUARD]):
-            return True
-    return False
+@inner
+def _give_plainly(job: Job, cells: Any) -> None:
+    """Give each cell in turn its value, where it reaches the whole row before it."""
+    unused = ~job.row_lines[0]
+    while cells and unused:
+        cell = trailing_zeros(cells)
+        cells &= cells - ONE
+        free = unused & job.free[cell]
+        job.given[cell] = trailing_zeros(free)
+        unused ^= free & NONE - free
+    job.row_lines[0], job.open[0] = ~unused, unused != NONE
 
 
-@compiled
-def _recycle(
-    table: Array,
-    shape: Array,
-    cell: Array,
-    lines: Array,
-    ray: int,
-    steps: Array,
-    lookups: Array,
-    bits: Array,
-    summary: Array,
-    low: Array,
-) -> None:
-    """Empty the bitsets of the lines that end in this row, by walking back along them."""
-    last, count = len(shape) - 1, len(low)
-    first = shape[last] - steps[ray, last] - cell[last]
-    here = back = 0
-    for axis in range(last + 1):
-        if axis < last and cell[axis] + steps[ray, axis] >= shape[axis]:
-            first = 0
-        here = here * shape[axis] + cell[axis]
-        back = back * shape[axis] + steps[ray, axis]
-    for column in range(max(first, 0), len(lines)):
-        line = np.int64(lines[column])
-        low[line] = 0
-        for index in range(-1, len(lookups)):  # -1 is for the values that the line pushed
-            if index >= 0 and lookups[index, RAY] != ray:
+@inner
+def _record(job: Job, word: int, slot: int, row: int, chunk: int) -> None:
+    """Write the values just given into the table, and add them to the lines across the chunk."""
+    given, left = load(job.given, 0), 64 * chunk
+    bits, cells = one_hot(given), nonzero(given ^ 64)
+    job.empty[row][chunk] ^= cells
+    job.filled[0] += popcount(cells)
+    for family in range(job.across_count):
+        if job.across[family][PUSHES]:
+            line = job.base[row][family] + left
+            store(job.seen[slot], line, load(job.seen[slot], line) | bits)
+    used = job.used[slot]
+    used[0], used[1] = min(used[0], left), max(used[1], left + 64)
+    if job.stride == 1 and left + 64 <= job.columns:
+        store_some(job.table, job.starts[row] + left, given | 64 * word, cells)
+        return
+    while cells:
+        cell = np.int64(trailing_zeros(cells))
+        cells &= cells - ONE
+        job.table[job.starts[row] + (left + cell) * job.stride] = 64 * word + job.given[cell]
+
+
+@inner
+def _note_full_lines(job: Job, slot: int, row: int, chunk: int) -> None:
+    """After a visit in vain, let later rows know which of the chunk's lines are full."""
+    for family in range(job.across_count):
+        line = job.base[row][family] + 64 * chunk
+        full, shift = ~nonzero(~load(job.seen[slot], line)), U(line & 63)
+        job.full[slot][line >> 6] |= full << shift
+        job.full[slot][(line >> 6) + 1] |= full >> ONE >> U(63) - shift
+
+
+@inner
+def _clear(job: Job, slot: int) -> None:
+    """Empty the lines that the slot's last word touched. In a long strip, those are few."""
+    used = job.used[slot]
+    before, after = (0, 0) if job.half else (used[0], max(job.columns - used[1], 0))
+    used[0], used[1] = job.columns, 0
+    for run in range(job.run_count):
+        for chunk in range(job.runs[run] + before >> 6, job.runs[run + 1] - after + 63 >> 6):
+            job.full[slot][chunk] = NONE
+            store(job.seen[slot], 64 * chunk, spread(NONE))
+
+
+@inner
+def _cross_diagonal(job: Job, slot: int, row: int) -> None:
+    """A line that comes from below the diagonal has seen the same values as its mirror image."""
+    seen = job.seen[slot]
+    for family in range(job.across_count):
+        ray = job.across[family]
+        for column in range(row, min(row + ray[COLUMNS] - ray[ROWS], job.columns)):
+            seen[job.base[row][family] + column] |= seen[job.base[column][ray[MIRROR]] + row]
+
+
+@inner
+def _mirror(job: Job, top: int, bottom: int) -> None:
+    """Fill these rows left of the diagonal, from the columns of their numbers."""
+    side = job.columns
+    for left in range(0, bottom, 8):
+        for row in range(max(top, top + (left - top) // 8 * 8), bottom, 8):
+            if left + 8 <= row and row + 8 <= bottom:
+                ahead = (left + 16 + (row >> 3 & 7)) * side + (row & -64)
+                prefetch(job.table, ahead)
+                prefetch(job.table, ahead + 32)
+                transpose_8x8(job.table, left * side + row, row * side + left, side)
                 continue
-            length = _NEVER
-            for axis in range(last + 1):
-                room = cell[axis] + (column if axis == last else 0)
-                room -= lookups[index, OFFSET + axis] if index >= 0 else 0
-                if room < 0:
-                    length = 0
-                elif steps[ray, axis]:
-                    length = min(length, room // steps[ray, axis] + 1)
-            end = here + column - (lookups[index, BACK] if index >= 0 else 0)
-            for distance in range(length):
-                word = np.int64(table[end - distance * back]) >> 6
-                bits[word * count + line] = summary[(word >> 6) * count + line] = 0
+            for place in range(64):
+                x, y = row + (place >> 3), left + (place & 7)
+                if y < x < bottom:
+                    job.table[x * side + y] = job.table[y * side + x]
+
+
+# The rest serves only `extras`: offsets other than steps, guards and misère play.
+
+
+@inner
+def _prepare_offsets(job: Job, word: int, slot: int, row: int) -> None:
+    """Add to the lines that cross the row the values that their offsets bring into reach."""
+    left, seen = row if job.half else 0, job.seen[slot]
+    if word == 0 and job.beside:  # the table will be read, so mark its cells as empty
+        for column in range(left, job.columns):
+            job.table[job.starts[row] + column * job.stride] = ALL
+    if job.followed:
+        job.log[slot][row % job.depth][0] = 0
+    for index in range(job.followed):
+        job.cursors[index] = 0
+        if index >= job.replayed or not job.fits[row][index]:
+            continue
+        move = job.offsets[index]
+        log, base = job.log[slot][(row - move[ROWS]) % job.depth], job.base[row][move[FAMILY]]
+        shift, end = move[COLUMNS], job.used[slot][1]
+        for entry in range(1, log[0] + 1):
+            column = (log[entry] >> 6) + shift
+            if left <= column < job.columns:
+                seen[base + column] |= ONE << U(log[entry] & 63)
+                end = max(end, column + 1)
+        job.used[slot][1] = end
+        if job.half:  # the log has no cell below the diagonal
+            for column in range(row, min(row + shift - move[ROWS], job.columns)):
+                seen[base + column] |= _bit_at(job, word, row - move[ROWS], column - shift)
+
+
+@inner
+def _gather_fixed(job: Job, word: int, row: int, chunk: int) -> None:
+    """Take from `free` the values of fixed moves to earlier rows, and 0 where misère play ends."""
+    for index in range(job.followed, job.above):
+        if not job.fits[row][index]:
+            continue
+        move = job.offsets[index]
+        cells = job.empty[row][chunk] & _holds(job, move[GUARD], row, chunk)
+        source, left = row - move[ROWS], 64 * chunk - move[COLUMNS]
+        at = job.starts[source] + left
+        if job.stride == 1 and left >= (source if job.half else 0) and at + 64 <= job.size:
+            bits = one_hot(load(job.table, at) ^ 64 * word) & spread(cells)
+            store(job.free, 0, load(job.free, 0) & ~bits)
+            continue
+        while cells:
+            cell = np.int64(trailing_zeros(cells))
+            cells &= cells - ONE
+            job.free[cell] &= ~_bit_at(job, word, source, left + cell)
+    if job.misere and word == 0:
+        movers = NONE
+        for index in range(job.steps):
+            short = job.offsets[index][COLUMNS] - 64 * chunk
+            if job.fits[row][index] and short < 64:
+                guarded = _holds(job, job.offsets[index][GUARD], row, chunk)
+                movers |= ALL << U(max(short, 0)) & guarded
+        store(job.free, 0, load(job.free, 0) & (spread(movers) | ~ONE))
+
+
+@inner
+def _give(job: Job, word: int, slot: int, row: int, chunk: int, cells: Any) -> None:
+    """Give each cell in turn the least value that is not taken, nor reached within the row."""
+    plainly = job.plain and not cells & ~_holds(job, job.along[0][GUARD], row, chunk)
+    if plainly:
+        _give_plainly(job, cells)
+        if not job.followed:
+            return
+    else:
+        for family in range(job.along_count):
+            if not job.open[family]:
+                cells &= ~_holds(job, job.along[family][GUARD], row, chunk)
+    log = job.log[slot][row % max(job.depth, 1)]
+    while cells:
+        cell = np.int64(trailing_zeros(cells))
+        cells &= cells - ONE
+        if not plainly:
+            _give_one(job, word, slot, row, 64 * chunk + cell)
+        if job.followed:
+            log[log[0] + 1] = 64 * (64 * chunk + cell) + job.given[cell]
+            log[0] += job.given[cell] < 64
+
+
+@inner
+def _give_one(job: Job, word: int, slot: int, row: int, column: int) -> None:
+    chunk, cell, taken = column >> 6, U(column & 63), ~job.free[column & 63]
+    for index in range(job.replayed, job.followed):  # catch up with the log of each offset's row
+        move = job.offsets[index]
+        log = job.log[slot][(row - move[ROWS]) % job.depth]
+        while job.fits[row][index] and job.cursors[index] < log[0]:
+            entry = log[job.cursors[index] + 1] + 64 * move[COLUMNS]
+            if entry >> 6 > column:
+                break
+            _add_along(job, move[FAMILY], entry >> 6, ONE << U(entry & 63))
+            job.cursors[index] += 1
+    for family in range(job.along_count):
+        ray = job.along[family]
+        if _holds(job, ray[GUARD], row, chunk) >> cell & ONE:
+            taken |= job.row_lines[U(ray[FIRST_LINE]) + U(column) % U(ray[COLUMNS])]
+    for index in range(job.above, job.beside):
+        if _holds(job, job.offsets[index][GUARD], row, chunk) >> cell & ONE:
+            taken |= _bit_at(job, word, row, column - job.offsets[index][COLUMNS])
+    if taken == ALL:
+        return
+    bit = ~taken & taken + ONE
+    job.given[cell] = trailing_zeros(bit)
+    job.table[job.starts[row] + column * job.stride] = 64 * word + job.given[cell]
+    for family in range(job.along_count):
+        if job.along[family][PUSHES]:
+            _add_along(job, family, column, bit)
+
+
+@inner
+def _add_along(job: Job, family: int, column: int, bit: Any) -> None:
+    line = U(job.along[family][FIRST_LINE]) + U(column) % U(job.along[family][COLUMNS])
+    before = job.row_lines[line]
+    job.row_lines[line] = before | bit
+    job.open[family] -= (before != ALL) & (before | bit == ALL)
+
+
+@inner
+def _holds(job: Job, guard: int, row: int, chunk: int) -> Any:
+    return ALL if guard == ALWAYS else job.holds[guard][row][chunk]
+
+
+@inner
+def _bit_at(job: Job, word: int, row: int, column: int) -> Any:
+    """The bit of an earlier cell's value, or 0 if that is not in the word or there is no cell."""
+    if column < 0:
+        return NONE
+    if job.half and column < row:
+        row, column = column, row
+    place = U(job.table[job.starts[row] + column * job.stride]) ^ U(64 * word)
+    return ONE << place if place < U(64) else NONE

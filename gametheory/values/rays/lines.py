@@ -1,4 +1,4 @@
-"""Numbers the lines of a table along a ray, so that each can have a bitset."""
+"""Numbers the lines of a ray that crosses a table's rows, so that neighbours get neighbours."""
 
 from dataclasses import dataclass
 from math import prod
@@ -10,42 +10,37 @@ from gametheory.values.rays.form import Vector
 
 
 @dataclass(frozen=True)
-class Lines:
-    """A numbering of the lines along one step.
+class Numbering:
+    """Slide a row back along the step until its `pivot` coordinate is below the step's.
 
-    Slide a cell back along the step until its `pivot` coordinate is below the step's. Where
-    it lands names the line, and is read as a number with the given `strides`.
+    Rows that land together share a run of lines, each moved on by its number of slides. Here
+    vectors are in the kernel's order, with the column last.
     """
 
     step: Vector
     pivot: int
-    strides: Vector
-    count: int
-    ring: int  # a mask for the number where lines are recycled, and otherwise -1
+    slides: int  # the most that any row makes
+    landings: Vector  # the shape of where rows can land
+    run_length: int
 
     @staticmethod
-    def of(step: Vector, shape: Vector, tile: Vector) -> "Lines":
-        pivot = min((a for a in range(len(step)) if step[a]), key=lambda a: shape[a] // step[a])
+    def of(step: Vector, shape: Vector) -> "Numbering":
+        crossed = (axis for axis in range(len(shape) - 1) if step[axis])
+        pivot = min(crossed, key=lambda axis: shape[axis] // step[axis])
         slides = (shape[pivot] - 1) // step[pivot]
-        spans = [side + slides * part for side, part in zip(shape, step, strict=True)]
+        *spans, length = (side + slides * part for side, part in zip(shape, step, strict=True))
         spans[pivot] = step[pivot]
-        order = sorted(range(len(shape)), key=shape.__getitem__)
-        strides = tuple(prod(spans[a] for a in order[: order.index(b)]) for b in range(len(shape)))
-        count, longest = prod(spans), order[-1]
-        if pivot != longest:
-            # In a strip, few of the lines that cross it are in use during any one wave.
-            tiles_in_wave = 1 + sum((shape[axis] - 1) // tile[axis] for axis in order[:-1])
-            window = tiles_in_wave * tile[longest] + slides * step[longest]
-            ring = 1 << (window * strides[longest] - 1).bit_length()
-            if 2 * ring < count:
-                return Lines(step, pivot, strides, ring, ring - 1)
-        return Lines(step, pivot, strides, count, -1)
+        # The kernel handles whole chunks, so a run has room for one more.
+        return Numbering(step, pivot, slides, tuple(spans), (length + 127) // 64 * 64)
 
-    def parts(self, shape: Vector) -> list[NDArray[np.int64]]:
-        """For each axis, what each coordinate adds to the number."""
-        parts = [np.arange(side) * stride for side, stride in zip(shape, self.strides, strict=True)]
-        slides = np.arange(shape[self.pivot]) // self.step[self.pivot]
-        own = self.step[self.pivot] * self.strides[self.pivot]
-        others = sum(map(int.__mul__, self.step, self.strides)) - own
-        parts[self.pivot] += (slides[-1] - slides) * others - slides * own
-        return parts
+    @property
+    def runs(self) -> int:
+        return prod(self.landings)
+
+    def bases(self, rows: tuple[NDArray[np.intp], ...]) -> NDArray[np.int64]:
+        """For rows with these coordinates, the line through column 0."""
+        spare = self.slides - rows[self.pivot] // self.step[self.pivot]
+        landing = [row + spare * part for row, part in zip(rows, self.step, strict=False)]
+        landing[self.pivot] = rows[self.pivot] % self.step[self.pivot]
+        run = np.ravel_multi_index(landing, self.landings)
+        return np.asarray(run * self.run_length + spare * self.step[-1])

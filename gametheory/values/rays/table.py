@@ -1,191 +1,215 @@
-"""Plans a table of rays and fixed moves, and runs the bitset kernel over it."""
+"""Plans a table of rays and fixed moves, and runs the word kernel over it."""
 
-from collections.abc import Sequence
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from itertools import chain
 from math import prod
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
+from gametheory.errors import RuleError
 from gametheory.rules.normal_form import Rules
 from gametheory.rules.symmetry import is_symmetric
-from gametheory.values.guards import guard_bits
-from gametheory.values.rays.form import FixedMoves, Guard, RayForm, Rays, Vector, ray_form
-from gametheory.values.rays.lines import Lines
-from gametheory.values.tiles import Corner, sweep, tile_shape
+from gametheory.support.progress import progress
+from gametheory.values.guards import domain_guard, guard_bits
+from gametheory.values.rays.form import RayForm, Vector, ray_form
+from gametheory.values.rays.layout import ROWS, Array, Job
+from gametheory.values.rays.lines import Numbering
+from gametheory.values.rays.moves import FittedMoves
+from gametheory.values.tiles import pipeline
 
-_TILE_CELLS = 1 << 16
-_MAX_CROSSED_EDGE = 256
-_SHORT_RAY = 4  # a ray with no more cells than this is cheaper as fixed moves
-_MAX_GUARDS = 62
-_MAX_RAYS = 32
+_BLOCK_ROWS = 64  # they stay in a core's cache while the words pass over them
+_TILE_CELLS = 1 << 16, 1 << 18  # least and most: a tile must dwarf the cost of a call from Python
+_CELLS_PER_BYTE_OF_LINES = 4
+_ALWAYS_ROOM_FOR_LINES = 1 << 22  # bytes
+_FEWEST_SLOTS = 8  # with room for fewer, blocks would gain nothing
+_SECONDS_PER_CELL = 3e-9
+_SECONDS_PER_OFFSET = 0.3e-9
 
 
 class RayPlan:
-    """How to fill one table with the bitset kernel."""
+    """How to fill one table with the word kernel.
 
-    def __init__(self, rules: Rules, form: RayForm, shape: Vector, tile_cells: int) -> None:
-        self._shape, self._misere = shape, rules.misere
-        self._rays, self._fixed = _fit(form, shape)
-        self._guards = list(
-            ({rays.guard for rays in self._rays} | {moves.guard for moves in self._fixed}) - {()}
-        )
-        self._upper_half = (
-            len(shape) == 2
-            and shape[0] == shape[1]
-            and all(self._mirror_of(rays) is not None for rays in self._rays)
+    Attributes:
+        slots: How many words have their lines in memory at once.
+        block_rows: The rows in a tile.
+        stage_words: The words in a tile.
+    """
+
+    def __init__(self, rules: Rules, form: RayForm, shape: Vector) -> None:
+        self.rules, self._shape = rules, shape
+        # Long rows are quickest, and so are rows that lie together in memory.
+        self._axis = len(shape) - 1 if 2 * shape[-1] >= max(shape) else shape.index(max(shape))
+        self._fitted = fitted = FittedMoves.of(form, shape, self._axis)
+        self._moves = fitted.encode()
+        self._offsets = [vector for _, _, vector in chain(*fitted.offsets)]
+        self._rows, self._columns = prod(fitted.shape[:-1]), fitted.shape[-1]
+        self._chunks = -(-self._columns // 64)
+        self._half = (
+            shape == (self._columns,) * 2
+            and rules.domain is None
+            and fitted.can_halve
             and is_symmetric(rules)
         )
-        self._tile = tile_shape(shape, tile_cells)
-        if self._upper_half:
-            self._tile = (min(self._tile),) * 2
-        if len(shape) > 1 and any(
-            sum(rays.step) > rays.step[np.argmax(shape)] for rays in self._rays
-        ):
-            # Along a strip, each line that crosses a tile needs a bitset.
-            self._tile = tuple(min(edge, _MAX_CROSSED_EDGE) for edge in self._tile)
-        self._lines = [Lines.of(rays.step, shape, self._tile) for rays in self._rays]
-        self._first_lines, self._line_count = self._allocate()
-        options = sum(len(moves.offsets) for moves in self._fixed) + sum(
-            len(rays.offsets) * _length(rays.step, shape) for rays in self._rays
-        )
+        self._numberings = [Numbering.of(rays.step, fitted.shape) for rays in fitted.across]
+        self._line_count = sum(each.runs * each.run_length for each in self._numberings)
+        logged = self._moves["offsets"][: self._moves["followed"], ROWS]
+        self._log_shape = (int(logged.max()) + 1, self._columns + 2) if len(logged) else (0, 0)
         # A value is at most the number of options, and at most the length of the longest play.
-        self.largest_value = min(options, sum(shape) - len(shape)) + 1
+        self.largest_value = min(fitted.most_options, sum(shape) - len(shape)) + 1
         self._words = self.largest_value // 64 + 1
+        self.seconds = prod(shape) * (_SECONDS_PER_CELL + _SECONDS_PER_OFFSET * len(self._offsets))
+        self._choose_tiles()
 
     @staticmethod
-    def of(rules: Rules, shape: Vector, tile_cells: int | None = None) -> "RayPlan | None":
+    def of(rules: Rules, shape: Vector) -> "RayPlan | None":
         """The plan, or None if the rules are not rays and fixed moves."""
-        if (form := ray_form(rules, shape)) is None:
+        moves_alone = rules
+        if rules.domain is not None:  # its holes are cells that rays pass over
+            if rules.misere and not _is_a_corner(rules):
+                return None  # an offset that fits the table need not be a move
+            moves_alone = replace(rules, domain=None)
+        try:
+            form = ray_form(moves_alone, shape)
+        except RuleError:  # only the domain keeps these moves finite
             return None
-        # A small table needs small tiles, or its waves would not be worth sharing.
-        cells = tile_cells or max(_TILE_CELLS // 4, min(_TILE_CELLS, prod(shape) // 64))
-        plan = RayPlan(rules, form, shape, cells)
-        return plan if len(plan._guards) <= _MAX_GUARDS and len(plan._rays) <= _MAX_RAYS else None
+        return form and RayPlan(rules, form, shape)
 
     @property
     def working_bytes(self) -> int:
         """The memory that filling takes, besides the table."""
-        bitsets = self._line_count * (self._words + self._words // 64 + 3)
-        return 8 * (bitsets + 3 * len(self._rays) * sum(self._shape))
+        words = self._chunks * (1 + len(self._fitted.guards)) + len(self._shape) + 2
+        words += len(self._fitted.across) + len(self._fitted.along)
+        return self._rows * (8 * words + len(self._offsets)) + self.slots * self._slot_bytes
 
-    def fill(self, table: NDArray[Any], threads: int) -> None:
-        from gametheory.values.rays.kernel import fill_tile, recycle_tile
+    @property
+    def _slot_bytes(self) -> int:
+        return 8 * (self._line_count + self._line_count // 64 + prod(self._log_shape) + 2)
 
-        lookups, pulled, fixed = self._lookups()
-        rays, steps, line_parts = self._ray_arrays()
-        bits = np.zeros(self._words * self._line_count, np.uint64)
-        summary = np.zeros((self._words // 64 + 1) * self._line_count, np.uint64)
-        low = np.zeros(self._line_count, np.uint32)
-        flat, shape, lines = table.reshape(-1), np.array(self._shape), (np.uint64(0),) * len(rays)
+    def _choose_tiles(self) -> None:
+        room = max(_ALWAYS_ROOM_FOR_LINES, prod(self._shape) // _CELLS_PER_BYTE_OF_LINES)
+        self.slots = min(self._words, room // self._slot_bytes)
+        cells = int(np.clip(prod(self._shape) // 64, *_TILE_CELLS))
+        self.block_rows = max(_BLOCK_ROWS, 2 * cells // self._columns // 8 * 8)
+        if self.block_rows >= self._rows or self.slots < min(self._words, _FEWEST_SLOTS):
+            self.slots, self.block_rows, self.stage_words = 1, self._rows, 1024
+            return
+        cells_per_word = 1 + self.block_rows * self._columns // self._words
+        self.stage_words = min(-(-cells // cells_per_word), -(-self.slots // 2))
 
-        extras = bool(fixed or self._guards or self._misere or not self._rays) or None
-        recycles = any(numbering.ring >= 0 for numbering in self._lines)
+    def fill(self, table: Array, threads: int) -> None:
+        with progress("table", table.size, "cells", seconds=self.seconds / threads) as advance:
+            self._fill(table, threads, advance)
 
-        def fill(start: Corner, stop: Corner) -> None:
-            tile = flat, shape, np.array(start), np.array(stop)
-            guards = guard_bits(self._guards, start, stop)
-            scratch = np.zeros(self._words, np.uint64)
-            fill_tile(
-                *tile, lines, rays, line_parts, lookups, pulled, fixed, guards,
-                bits, summary, low, scratch, self._misere, self._upper_half, extras,
-            )  # fmt: skip
-            if recycles:
-                recycle_tile(*tile, rays, steps, line_parts, lookups, bits, summary, low)
-            if self._upper_half and start[0] != start[1]:
-                # Through a copy: down a column, a table's cells often share one cache set.
-                xs, ys = map(slice, start, stop)
-                table[ys, xs] = table[xs, ys].copy().T
+    def _fill(self, table: Array, threads: int, advance: Callable[[int], object]) -> None:
+        from gametheory.values.rays import kernel
 
-        sweep(self._shape, self._tile, fill, threads, upper_half=self._upper_half)
+        blocks, shared = -(-self._rows // self.block_rows), self._shared_fields(table)
+        jobs = [Job(**shared, **self._own_fields()) for _ in range(min(threads, blocks))]
+        job = jobs[0]
+        extras = bool(job.beside or job.misere or self._fitted.guards or not job.plain) or None
+        wanted, filled = int(np.bitwise_count(job.empty).sum()), 0
 
-    def _mirror_of(self, rays: Rays) -> int | None:
-        """The family whose lines are the mirror images of these."""
-        offsets = {offset[::-1] for offset in rays.offsets}
-        if rays.step[0] == rays.step[1]:
-            return self._rays.index(rays)
-        images = (
-            index
-            for index, other in enumerate(self._rays)
-            if other.step == rays.step[::-1] and set(other.offsets) == offsets
-        )
-        return next(images, None)
+        def fill(words: range, block: int, stage: int, thread: int) -> None:
+            rows = range(self._rows)[block * self.block_rows :][: self.block_rows]
+            words = words[stage * self.stage_words :][: self.stage_words]
+            for index, guard in enumerate(self._fitted.guards if words.start == 0 else ()):
+                bits = guard_bits(guard, self._shape, self._axis, rows)
+                job.holds[index, rows.start : rows.stop] = bits
+            kernel.fill(jobs[thread], rows.start, rows.stop, words.start, words.stop, extras)
 
-    def _borrows_from(self, rays: Rays) -> int | None:
-        """A line that comes from below the diagonal takes over its mirror image's bitset."""
-        return self._mirror_of(rays) if self._upper_half and rays.step[0] < rays.step[1] else None
+        def report() -> None:
+            nonlocal filled
+            before, filled = filled, sum(int(each.filled[0]) for each in jobs)
+            advance((filled - before) * table.size // max(wanted, 1))
 
-    def _allocate(self) -> tuple[list[int], int]:
-        """Where each family's lines start, and how many lines there are."""
-        firsts, count = [], 8
-        for rays, lines in zip(self._rays, self._lines, strict=True):
-            firsts.append(count)
-            count += lines.count if self._borrows_from(rays) is None else 0
-        return firsts, 8 * (count // 8 + 1 | 1)  # an odd number of cache lines spreads the sets
+        kernel.fill(job, 0, 0, 0, 0, extras)  # compile here, where Ctrl-C is heard
+        # With several blocks, a slot is free for another word only when all have had it.
+        at_once = self.slots if blocks > 1 else self._words
+        for first in range(0, self._words, at_once):
+            words = range(first, min(first + at_once, self._words))
+            stages = -(-len(words) // self.stage_words)
+            abandon = partial(job.stop.fill, True)
+            pipeline(blocks, stages, partial(fill, words), len(jobs), report, abandon)
+            if filled == wanted and not self._half:  # the last word mirrors a half
+                break
 
-    def _guard_bit(self, guard: Guard) -> int:
-        return 2 << self._guards.index(guard) if guard else 1
+    def _shared_fields(self, table: Array) -> dict[str, Any]:
+        """The fields of a `Job` that all threads share."""
+        count, shape = self._rows, self._fitted.shape
+        rows = np.unravel_index(np.arange(count), (1, *shape[:-1]))[1:]
+        strides = [prod(self._shape[axis + 1 :]) for axis in range(len(shape))]
+        stride = strides.pop(self._axis)
+        fits = np.ones((count, len(self._offsets)), np.bool_)
+        for axis, row in enumerate(rows):
+            fits &= row[:, None] >= np.array([offset[axis] for offset in self._offsets], np.int64)
+        base, runs = np.empty((count, len(self._numberings)), np.int64), [0]
+        for index, numbering in enumerate(self._numberings):
+            base[:, index] = runs[-1] + numbering.bases(rows)
+            runs += [runs[-1] + (run + 1) * numbering.run_length for run in range(numbering.runs)]
+        return self._moves | {
+            "table": table.reshape(-1),
+            "size": table.size,
+            "starts": sum(map(np.multiply, rows, strides), np.zeros(count, np.int64)),
+            "stride": stride,
+            "columns": self._columns,
+            "chunks": self._chunks,
+            "words": self._words,
+            "half": self._half,
+            "empty": self._empty_cells(),
+            "first": np.arange(count) // 64 * self._half,
+            "last": np.full((count, len(self._fitted.along)), self._chunks),
+            "misere": self.rules.misere,
+            "fits": fits.view(np.uint8),
+            "holds": _padded(len(self._fitted.guards), count, self._chunks),
+            "slots": self.slots,
+            "base": base,
+            "runs": np.array(runs),
+            "run_count": len(runs) - 1,
+            "seen": _padded(self.slots, self._line_count),
+            "full": _padded(self.slots, self._line_count // 64),
+            "used": np.tile([self._columns] + [0] * 15, (self.slots, 1)),  # a cache line apart
+            "depth": self._log_shape[0],
+            "log": np.empty((self.slots, *self._log_shape), np.int64),
+            "stop": np.zeros(1, np.uint8),
+        }
 
-    def _ray_arrays(self) -> tuple[NDArray[np.int64], NDArray[np.int64], NDArray[np.int64]]:
-        """The kernel's `rays`, `steps` and `line_parts`. With no ray, one that stays empty."""
-        count = max(len(self._rays), 1)
-        columns = np.tile([0, -1, 0, 1], (count, 1))
-        steps = np.zeros((count, len(self._shape)), np.int64)
-        parts = np.zeros((count, sum(self._shape)), np.int64)
-        for index, rays in enumerate(self._rays):
-            lender = self._borrows_from(rays)
-            owner = index if lender is None else lender
-            lines, pushes = self._lines[owner], rays.step in rays.offsets
-            columns[index] = (
-                self._first_lines[owner],
-                lines.ring,
-                pushes,
-                self._guard_bit(rays.guard),
-            )
-            steps[index] = rays.step
-            parts[index] = np.concatenate(lines.parts(self._shape)[:: 1 if lender is None else -1])
-        return columns, steps, parts
+    def _own_fields(self) -> dict[str, Any]:
+        """The fields of a `Job` that one thread has to itself."""
+        return {
+            "free": _padded(64),
+            "given": _padded(8).view(np.uint8),
+            "row_lines": _padded(sum(rays.step[-1] for rays in self._fitted.along)),
+            "open": _padded(len(self._fitted.along)).view(np.int64),
+            "cursors": _padded(len(self._offsets)).view(np.int64),
+            "filled": _padded(1),
+        }
 
-    def _lookups(self) -> tuple[NDArray[np.int64], int, int]:
-        """The kernel's `lookups`, `pulled` and `fixed`."""
-        strides = [prod(self._shape[axis + 1 :]) for axis in range(len(self._shape))]
-
-        def row(ray: int, guard: Guard, offset: Vector) -> Vector:
-            return ray, self._guard_bit(guard), sum(map(int.__mul__, offset, strides)), *offset
-
-        pulled: list[Vector] = []
-        pushed: list[Vector] = []
-        for index, rays in enumerate(self._rays):
-            for offset in rays.offsets:
-                (pushed if offset == rays.step else pulled).append(row(index, rays.guard, offset))
-        fixed = [row(-1, moves.guard, offset) for moves in self._fixed for offset in moves.offsets]
-        rows = np.array([*pulled, *fixed, *pushed], np.int64).reshape(-1, 3 + len(strides))
-        return rows, len(pulled), len(pulled) + len(fixed)
+    def _empty_cells(self) -> Array:
+        empty, every = _padded(self._rows, self._chunks), ~np.uint64(0)
+        if self.rules.domain is not None:
+            domain = domain_guard(self.rules)
+            empty[:] = guard_bits(domain, self._shape, self._axis, range(self._rows))
+            return empty
+        empty[:] = every
+        empty[:, -1] >>= np.uint64(-self._columns % 64)
+        if self._half:
+            for chunk in range(self._chunks):
+                rows = empty[64 * chunk : 64 * chunk + 64]
+                rows[:, :chunk] = 0
+                rows[:, chunk] &= every << np.arange(len(rows), dtype=np.uint64)
+        return empty
 
 
-def _length(step: Vector, shape: Vector) -> int:
-    """The most cells on one line."""
-    return min((side - 1) // part + 1 for side, part in zip(shape, step, strict=True) if part)
+def _padded(*shape: int) -> Array:
+    """Zero words that start a cache line, with room after them to load `Lanes`."""
+    words = np.zeros(prod(shape) + 80, np.uint64)
+    return words[-words.ctypes.data % 64 // 8 :][: prod(shape)].reshape(shape)
 
 
-def _fit(form: RayForm, shape: Vector) -> tuple[list[Rays], list[FixedMoves]]:
-    """Drop the offsets that leave the table, and turn short rays into fixed moves."""
-
-    def inside(offsets: Sequence[Vector]) -> tuple[Vector, ...]:
-        return tuple(offset for offset in offsets if all(map(int.__lt__, offset, shape)))
-
-    rays, fixed = [], [FixedMoves(moves.guard, inside(moves.offsets)) for moves in form.fixed]
-    for family in form.rays:
-        length = _length(family.step, shape)
-        if length > _SHORT_RAY:
-            rays.append(Rays(family.guard, family.step, inside(family.offsets)))
-            continue
-        points = [
-            tuple(part + times * stride for part, stride in zip(offset, family.step, strict=True))
-            for offset in family.offsets
-            for times in range(length)
-        ]
-        fixed.append(FixedMoves(family.guard, inside(points)))
-    return [family for family in rays if family.offsets], [
-        moves for moves in fixed if moves.offsets
-    ]
+def _is_a_corner(rules: Rules) -> bool:
+    """True only if taking from a position that exists always leaves one."""
+    cases = rules.domain_cases
+    return all(not case.unknowns and max(row[:-1]) <= 0 for case in cases for row in case.rows)

@@ -1,0 +1,136 @@
+"""`Lanes`: 64 unsigned words as one value of compiled code, a word for each of 64 cells.
+
+The operators `&`, `|`, `^`, `<<`, `>>` and `~` act on each lane, and an integer on the right
+stands for itself in every lane. LLVM picks whatever vector instructions the machine has.
+Arrays are those of a reference (see `reference.py`), and indices are not checked.
+"""
+
+import operator
+from collections.abc import Callable
+from typing import Any
+
+from llvmlite import ir
+from numba import types
+from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
+
+_WORD = ir.IntType(64)
+_VECTOR = ir.VectorType(_WORD, 64)
+_FLAGS = ir.VectorType(ir.IntType(1), 64)
+_INSTRUCTIONS = {"and_": "and_", "or_": "or_", "xor": "xor", "lshift": "shl", "rshift": "lshr"}
+_ZERO, _FULL = ir.Constant(_VECTOR, None), ir.Constant(_VECTOR, [-1] * 64)
+
+
+class _LanesType(types.Type):  # type: ignore[misc]
+    pass
+
+
+_LANES = _LanesType("Lanes")
+register_model(_LanesType)(lambda manager, kind: models.PrimitiveModel(manager, kind, _VECTOR))
+
+
+def _operation(result: Any) -> Callable[[Callable[..., Any]], Callable[..., Any]]:
+    """Make a function of compiled code from one that emits its instructions."""
+
+    def define(emit: Callable[..., Any]) -> Callable[..., Any]:
+        def lower(context: Any, builder: Any, signature: Any, packed: Any) -> Any:
+            def unpack(index: int, kind: Any) -> Any:
+                value = builder.extract_value(packed[0], index)
+                whole = isinstance(kind, types.Integer)
+                return context.cast(builder, value, kind, types.uint64) if whole else value
+
+            return emit(builder, *(unpack(*item) for item in enumerate(signature.args[0])))
+
+        def typed(_context: Any, *arguments: Any) -> Any:
+            return result(types.StarArgTuple.from_types(arguments)), lower
+
+        typed.__name__ = typed.__qualname__ = emit.__name__
+        return intrinsic(typed)  # type: ignore[no-any-return]
+
+    return define
+
+
+def _address(builder: Any, items: Any, index: Any, count: int = 64) -> Any:
+    vector = ir.VectorType(items.type.pointee, count)
+    return builder.bitcast(builder.gep(items, [index]), vector.as_pointer())
+
+
+def _in_every_lane(builder: Any, word: Any) -> Any:
+    first = builder.insert_element(_ZERO, word, _WORD(0))
+    everywhere = ir.Constant(ir.VectorType(ir.IntType(32), 64), None)
+    return builder.shuffle_vector(first, first, everywhere)
+
+
+@_operation(_LANES)
+def load(builder: Any, items: Any, index: Any) -> Any:
+    """`load(array, index)`: 64 items from there on."""
+    return builder.zext(builder.load(_address(builder, items, index), align=1), _VECTOR)
+
+
+@_operation(types.void)
+def store(builder: Any, items: Any, index: Any, lanes: Any) -> None:
+    """`store(array, index, lanes)`, each cut to the size of an item."""
+    address = _address(builder, items, index)
+    builder.store(builder.trunc(lanes, address.type.pointee), address, align=1)
+
+
+@_operation(types.void)
+def store_some(builder: Any, items: Any, index: Any, lanes: Any, mask: Any) -> None:
+    """`store` for the lanes in a mask. It writes the other items back, so they must be ours."""
+    address = _address(builder, items, index)
+    new, old = builder.trunc(lanes, address.type.pointee), builder.load(address, align=1)
+    builder.store(builder.select(builder.bitcast(mask, _FLAGS), new, old), address, align=1)
+
+
+@_operation(_LANES)
+def spread(builder: Any, mask: Any) -> Any:
+    """`spread(mask)`: lane i is full if bit i of the mask is set, and otherwise 0."""
+    return builder.sext(builder.bitcast(mask, _FLAGS), _VECTOR)
+
+
+@_operation(types.uint64)
+def nonzero(builder: Any, lanes: Any) -> Any:
+    """`nonzero(lanes)`: the mask of the lanes that are not 0."""
+    return builder.bitcast(builder.icmp_unsigned("!=", lanes, _ZERO), _WORD)
+
+
+@_operation(_LANES)
+def one_hot(builder: Any, lanes: Any) -> Any:
+    """`one_hot(lanes)`: 2 to the power of each lane, or 0 where that is past a word."""
+    small = builder.icmp_unsigned("<", lanes, ir.Constant(_VECTOR, [64] * 64))
+    return builder.select(small, builder.shl(ir.Constant(_VECTOR, [1] * 64), lanes), _ZERO)
+
+
+@_operation(types.void)
+def transpose_8x8(builder: Any, items: Any, source: Any, target: Any, stride: Any) -> None:
+    """`transpose_8x8(array, source, target, stride)`: copy a square, mirrored in its diagonal."""
+
+    def row(corner: Any, index: int) -> Any:
+        return _address(builder, items, builder.add(corner, builder.mul(stride, _WORD(index))), 8)
+
+    def interleave(first: Any, second: Any, start: int) -> Any:
+        order = [start + index // 2 + 8 * (index % 2) for index in range(8)]
+        return builder.shuffle_vector(first, second, ir.VectorType(ir.IntType(32), 8)(order))
+
+    rows = [builder.load(row(source, index), align=1) for index in range(8)]
+    for _ in range(3):  # three perfect shuffles of 64 items transpose them
+        rows = [interleave(rows[i], rows[i + 4], start) for i in range(4) for start in (0, 4)]
+    for index, values in enumerate(rows):
+        builder.store(values, row(target, index), align=1)
+
+
+def _define_operator(function: Any, instruction: str) -> None:
+    type_callable(function)(lambda _context: lambda left, right: left if left == _LANES else None)
+
+    @lower_builtin(function, _LANES, types.Any)  # type: ignore[untyped-decorator]
+    def lower(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        (left, right), kind = arguments, signature.args[1]
+        if kind != _LANES:
+            right = _in_every_lane(builder, context.cast(builder, right, kind, types.uint64))
+        return getattr(builder, instruction)(left, right)
+
+
+for _name, _instruction in _INSTRUCTIONS.items():
+    _define_operator(getattr(operator, _name), _instruction)
+    _define_operator(getattr(operator, f"i{_name.rstrip('_')}"), _instruction)
+type_callable(operator.invert)(lambda _context: lambda lanes: lanes if lanes == _LANES else None)
+lower_builtin(operator.invert, _LANES)(lambda _c, builder, _s, lanes: builder.xor(lanes[0], _FULL))

@@ -1,0 +1,130 @@
+"""Fits rays and fixed moves to one table, and sorts them as the word kernel wants them."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import accumulate, chain
+from math import prod
+from typing import Any
+
+import numpy as np
+
+from gametheory.values.rays.form import FixedMoves, Guard, RayForm, Rays, Vector
+from gametheory.values.rays.layout import ALWAYS, Array
+
+_KINDS = ("replayed", "followed", "above", "beside", "steps")
+_SHORT_RAY = 4  # a ray with no more cells than this is cheaper as fixed moves
+
+
+@dataclass(frozen=True)
+class FittedMoves:
+    """The moves that a table has room for. Vectors are in the kernel's order, the column last."""
+
+    shape: Vector
+    across: tuple[Rays, ...]
+    along: tuple[Rays, ...]
+    fixed: tuple[FixedMoves, ...]
+
+    @staticmethod
+    def of(form: RayForm, shape: Vector, axis: int) -> "FittedMoves":
+        """For a table whose rows run along `axis`."""
+
+        def turned(vector: Vector) -> Vector:
+            return (*vector[:axis], *vector[axis + 1 :], vector[axis])
+
+        def inside(offsets: Iterable[Vector]) -> tuple[Vector, ...]:
+            return tuple(turned(o) for o in offsets if all(map(int.__lt__, o, shape)))
+
+        rays, fixed = [], [FixedMoves(moves.guard, inside(moves.offsets)) for moves in form.fixed]
+        for family in form.rays:
+            if (length := _length(family.step, shape)) > _SHORT_RAY:
+                rays.append(Rays(family.guard, turned(family.step), inside(family.offsets)))
+                continue
+            points = (
+                tuple(part + times * step for part, step in zip(offset, family.step, strict=True))
+                for offset in family.offsets
+                for times in range(length)
+            )
+            fixed.append(FixedMoves(family.guard, inside(points)))
+        rays = [family for family in rays if family.offsets]
+        return FittedMoves(
+            turned(shape),
+            tuple(family for family in rays if any(family.step[:-1])),
+            tuple(family for family in rays if not any(family.step[:-1])),
+            tuple(moves for moves in fixed if moves.offsets),
+        )
+
+    @cached_property
+    def guards(self) -> list[Guard]:
+        groups: tuple[Rays | FixedMoves, ...] = (*self.across, *self.along, *self.fixed)
+        return list(dict.fromkeys(group.guard for group in groups if group.guard))
+
+    @property
+    def most_options(self) -> int:
+        return sum(len(moves.offsets) for moves in self.fixed) + sum(
+            len(rays.offsets) * _length(rays.step, self.shape) for rays in self.across + self.along
+        )
+
+    @property
+    def can_halve(self) -> bool:
+        """Whether the kernel could fill half of a square table, if the rules are symmetric."""
+        rising = [rays for rays in self.across + self.along if rays.step[0] < rays.step[1]]
+        return self._rows_are_plain and all(self._mirror_of(rays) >= 0 for rays in rising)
+
+    @cached_property
+    def offsets(self) -> list[list[tuple[int, Guard, Vector]]]:
+        """For each kind of offset in a `Job`, the family, guard and vector of each."""
+        kinds: list[list[tuple[int, Guard, Vector]]] = [[] for _ in _KINDS]
+        replayed, followed, above, beside, steps = kinds
+        for families, delayed in ((self.across, replayed), (self.along, followed)):
+            for index, rays in enumerate(families):
+                for offset in rays.offsets:
+                    (steps if offset == rays.step else delayed).append((index, rays.guard, offset))
+        for moves in self.fixed:
+            for offset in moves.offsets:
+                (above if any(offset[:-1]) else beside).append((0, moves.guard, offset))
+        return kinds
+
+    def encode(self) -> dict[str, Any]:
+        """The fields of a `Job` that describe the moves."""
+        guards = {guard: index for index, guard in enumerate(self.guards)} | {(): ALWAYS}
+
+        def families(some: tuple[Rays, ...]) -> Array:
+            firsts = accumulate((rays.step[-1] for rays in some), initial=0)
+            entries = [
+                (guards[r.guard], *self._flat(r.step), r.step in r.offsets, self._mirror_of(r), at)
+                for r, at in zip(some, firsts, strict=False)
+            ]
+            return np.array(entries, np.int64).reshape(-1, 6)
+
+        offsets = [(guards[guard], *self._flat(v), i) for i, guard, v in chain(*self.offsets)]
+        return {
+            "across": families(self.across),
+            "across_count": len(self.across),
+            "along": families(self.along),
+            "along_count": len(self.along),
+            "offsets": np.array(offsets, np.int64).reshape(-1, 4),
+            **dict(zip(_KINDS, accumulate(map(len, self.offsets)), strict=True)),
+            "plain": len(self.along) == 1 and self._rows_are_plain and not self.offsets[3],
+        }
+
+    @property
+    def _rows_are_plain(self) -> bool:
+        """Whether no ray runs along the rows, except one that takes any amount."""
+        return all(r.step[-1] == 1 and r.offsets == (r.step,) for r in self.along)
+
+    def _flat(self, vector: Vector) -> tuple[int, int]:
+        """How many rows and columns a move goes back."""
+        rows = sum(part * prod(self.shape[axis + 1 : -1]) for axis, part in enumerate(vector[:-1]))
+        return rows, vector[-1]
+
+    def _mirror_of(self, rays: Rays) -> int:
+        """The family across the rows whose lines are the mirror images of these, or -1."""
+        images = rays.step[::-1], {offset[::-1] for offset in rays.offsets}
+        found = (i for i, r in enumerate(self.across) if (r.step, set(r.offsets)) == images)
+        return next(found, -1)
+
+
+def _length(step: Vector, shape: Vector) -> int:
+    """The most cells on one line."""
+    return min((side - 1) // part + 1 for side, part in zip(shape, step, strict=True) if part)
