@@ -20,13 +20,13 @@ from gametheory.support.limits import position_limit, require_memory, too_many_p
 from gametheory.support.machine import core_count
 from gametheory.support.numerals import whole_number
 from gametheory.support.progress import note, progress
+from gametheory.values.boards.search import search_of
 from gametheory.values.display import displayable
 from gametheory.values.general_table import GeneralPlan, fits_machine_integers, options_bound
 from gametheory.values.guards import domain_guard, outside
 from gametheory.values.heaps.sequence import has_heap_values, heap_values
 from gametheory.values.rays.form import cases_within
 from gametheory.values.rays.table import RayPlan
-from gametheory.values.search import Search
 
 Table: TypeAlias = NDArray[np.unsignedinteger[Any]]
 Plan: TypeAlias = RayPlan | GeneralPlan
@@ -150,7 +150,7 @@ def searched_table(game: Game, shape: tuple[int, ...]) -> Table:
         raise too_many_positions(_job(shape))
     values, missing = [], []
     with progress("table", prod(shape)) as advance:
-        search, position_at = Search(game), cell_reader(game, len(shape))
+        search, position_at = search_of(game), cell_reader(game, len(shape))
         for cell in np.ndindex(shape):
             position = position_at(cell)
             missing.append(not game.exists(position))
