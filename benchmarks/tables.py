@@ -48,7 +48,7 @@ def run_baseline(program: Path, method: str, side: int, expected: Table) -> floa
 
 
 def against_c(wythoff: VectorGame, program: Path) -> None:
-    for method, side, target, repeats in (("textbook", 1024, 200, 30), ("bitset", 8192, 6, 5)):
+    for method, side, target, repeats in (("textbook", 1024, 400, 50), ("bitset", 8192, 14, 7)):
         theirs = run_baseline(program, method, side, grundy_table(wythoff, side))
         for threads in (None, 1):
             ours = seconds(partial(grundy_table, wythoff, side, threads=threads), repeats)

@@ -30,7 +30,7 @@ def progress(
     unit: str = "positions",
     *,
     seconds: float = 0,
-    growth: float = 1,
+    growth: float | Callable[[], float] = 1,
     at_most: bool = False,
 ) -> Iterator[Callable[[int], object]]:
     """Yield a function to call with each amount of work done, at least once a second.
@@ -40,7 +40,8 @@ def progress(
 
     Args:
         seconds: An estimate known beforehand, which is acted on at once.
-        growth: The first n units take a time in proportion to n to this power.
+        growth: The first n units take a time in proportion to n to this power. A function is
+            asked each time, for work whose method changes on the way.
         at_most: The work may end well before `total`, so it is never refused.
     """
     began, done = _clock(), 0
@@ -52,7 +53,8 @@ def progress(
         if bar is not None:
             bar.update(amount)
         if total and done and not announced and (spent := _clock() - began) > _SAMPLE:
-            whole = Decimal(spent) * (Decimal(int(total)) / int(done)) ** Decimal(growth)
+            power = Decimal(growth() if callable(growth) else growth)
+            whole = Decimal(spent) * (Decimal(int(total)) / int(done)) ** power
             # Work that is well under way is never thrown away.
             announced = _announce(label, whole - Decimal(spent), at_most, spent < _LONG)
 

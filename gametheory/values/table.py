@@ -20,13 +20,14 @@ from gametheory.support.limits import position_limit, require_memory, too_many_p
 from gametheory.support.machine import core_count
 from gametheory.support.numerals import whole_number
 from gametheory.support.progress import note, progress
-from gametheory.values.boards.search import search_of
+from gametheory.values.boards.search import BoardSearch, search_of
 from gametheory.values.display import displayable
 from gametheory.values.general_table import GeneralPlan, fits_machine_integers, options_bound
 from gametheory.values.guards import domain_guard, outside
 from gametheory.values.heaps.sequence import has_heap_values, heap_values
 from gametheory.values.rays.form import cases_within
 from gametheory.values.rays.table import RayPlan
+from gametheory.values.search import Search
 
 Table: TypeAlias = NDArray[np.unsignedinteger[Any]]
 Plan: TypeAlias = RayPlan | GeneralPlan
@@ -70,7 +71,8 @@ def grundy_table(game: Game, shape: int | Sequence[int], *, threads: int | None 
     elif not is_small(game, shape) and (plan := compiled_plan(game, shape)):
         table = compiled_table(plan, shape, threads)
     else:
-        table = searched_table(game, shape)
+        search = search_of(game)
+        table, basis = searched_table(game, shape, search), search.basis
     return displayable(table, str(game), basis)
 
 
@@ -143,14 +145,14 @@ def compiled_table(plan: Plan, shape: tuple[int, ...], threads: int | None = Non
     return np.ma.masked_array(table, missing)
 
 
-def searched_table(game: Game, shape: tuple[int, ...]) -> Table:
+def searched_table(game: Game, shape: tuple[int, ...], search: Search | BoardSearch) -> Table:
     """The table of any game, from its `options`."""
     require_memory(prod(shape) * _BYTES_PER_SEARCHED_CELL, _job(shape))
     if prod(shape) > position_limit():
         raise too_many_positions(_job(shape))
     values, missing = [], []
     with progress("table", prod(shape)) as advance:
-        search, position_at = search_of(game), cell_reader(game, len(shape))
+        position_at = cell_reader(game, len(shape))
         for cell in np.ndindex(shape):
             position = position_at(cell)
             missing.append(not game.exists(position))

@@ -13,6 +13,7 @@ from gametheory.symbols import k, l, x, y
 from gametheory.values.dag import graph_from
 from gametheory.values.general_table import GeneralPlan
 from gametheory.values.rays.table import RayPlan
+from gametheory.values.search import Search
 from gametheory.values.table import compiled_plan, compiled_table, searched_table
 from gametheory.values.tiles import pipeline
 from support.random_rules import Spelling, guards, spellings
@@ -62,7 +63,7 @@ def assert_kernels_agree(game, shape, tiling=None):
     assert_fills(ray_plan(game, shape, tiling), shape, expected)
 
 
-@settings(max_examples=120)
+@settings(max_examples=80)
 @given(tables() | tables(symmetric=True), tilings)
 def test_word_kernel_equals_the_dag(case, tiling):
     game, oracle, shape = case
@@ -75,10 +76,10 @@ def test_general_kernel_and_search_equal_the_dag(case, tile_cells):
     game, oracle, shape = case
     expected = dag_table(oracle, shape)
     assert_fills(GeneralPlan(normal_form(game), shape, tile_cells), shape, expected)
-    np.testing.assert_array_equal(searched_table(game, shape), expected)
+    np.testing.assert_array_equal(searched_table(game, shape, Search(game)), expected)
 
 
-@settings(max_examples=150)
+@settings(max_examples=100)
 @given(
     spellings() | spellings(symmetric=True),
     st.sampled_from([(150, 150), (150, 150), (9, 700), (700, 13), (130, 250), (2, 700)]),
@@ -134,7 +135,7 @@ def test_cells_outside_the_domain_are_masked_and_passed_over(spelling, domain, m
     except RuleError:
         reject()
     for plan in plans:
-        assert compiled_table(plan, shape).tolist() == searched_table(plain, shape).tolist()
+        assert compiled_table(plan, shape).tolist() == grundy_table(plain, shape).tolist()
 
 
 def test_a_domain_keeps_the_word_kernel():

@@ -34,6 +34,7 @@ def work(clock, total, steps=5, **options):
         (None, {}, ""),
         (603, {}, "will take about 10 minutes"),
         (180, {"growth": 2}, "will take about 3 hours"),
+        (180, {"growth": lambda: 2}, "will take about 3 hours"),
         (5, {"seconds": 7200}, "will take about 2 hours"),
         (10**400, {"at_most": True}, "may take up to 10^392 years"),
     ],
