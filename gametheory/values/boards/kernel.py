@@ -24,30 +24,33 @@ from gametheory.values.boards.words import (
     read_shared,
     size,
     width,
+    words_from,
 )
 
 STOP = 0  # the word of `signals` that ends the turn of all threads
 BUSY, BUSY_SLOTS = 16, 1 << 12  # further on, the homes of the positions under way
 
+_SOURCES = ("options", "parts", "stack", "table", "words")
 _REPEATS_FORGIVEN = 200
 _FULL_PER_COUPLE = 32
 
 
 def _entry_point(function: Callable[..., int]) -> Callable[..., int]:
     """Numba would miss a change to the other files of the kernel, so the name holds their sum."""
-    files = sorted(Path(__file__).parent.glob("*.py"))
+    files = [Path(__file__).with_name(f"{name}.py") for name in _SOURCES]
     function.__qualname__ += f"_{zlib.crc32(b''.join(map(Path.read_bytes, files))):x}"
     return compiled(function)
 
 
 @_entry_point
-def search(plan: Plan, table: Words, signals: Words, stack: Words, steps: int, wide: Any) -> int:
+def search(plan: Plan, entries: Words, flags: Words, frames: Words, steps: int, wide: Any) -> int:
     """Go on with the question on the stack, for at most `steps` more positions.
 
     A new question has no TOP, and the root's PART and HEAP. Its answer is the root's HEAP.
     """
     one = one_of_width(wide)
-    words, frame = width(one), stack[at.TOP]
+    table, signals, stack = words_from(entries, 1), words_from(flags, 0), words_from(frames, 0)
+    words, frame, stack[at.LENGTH] = width(one), stack[at.TOP], len(frames)
     while True:
         child, part, heap, facts = at.ROOT, stack[at.ROOT + at.PART], stack[at.ROOT + at.HEAP], 0
         if frame:
@@ -90,12 +93,12 @@ def search(plan: Plan, table: Words, signals: Words, stack: Words, steps: int, w
         stack[child + at.SEEN] = facts >> entry.RULED_OUT_AT & entry.RULED_OUT
         stack[child + at.SEEN] |= plan.misere and options == 0
         order_options(plan, table, stack, child, one)
-        _begin(stack, child, facts != 0)
+        _begin(plan, stack, child, facts != 0)
         frame = child
 
 
 @inner
-def _begin(stack: Words, frame: int, repeated: bool) -> None:
+def _begin(plan: Plan, stack: Words, frame: int, repeated: bool) -> None:
     """Choose between couples and the mex of all options.
 
     Couples stop paying once half of them only repeat a position for another heap. Even then a
@@ -103,9 +106,10 @@ def _begin(stack: Words, frame: int, repeated: bool) -> None:
     """
     couples, heap = stack[at.COUPLES], stack[frame + at.HEAP]
     wasteful = 2 * (stack[at.REPEATS] - _REPEATS_FORGIVEN) > couples
-    if frame == at.ROOT:
+    wasteful &= stack[at.EXPANDED] < _FULL_PER_COUPLE * couples
+    if stack[frame + at.SUM]:
         stack[frame + at.WANTED] = heap
-    elif wasteful and stack[at.EXPANDED] < _FULL_PER_COUPLE * couples:
+    elif (plan.large_values and heap == at.ANY) or wasteful:
         stack[frame + at.WANTED] = stack[frame + at.HEAP] = at.ANY
     else:
         stack[frame + at.WANTED] = _least_unseen(stack, frame) if heap == at.ANY else heap
@@ -135,7 +139,7 @@ def _next_option(stack: Words, frame: int, words: int) -> int:
             stack[frame + at.CURSOR] += 1
         stack[frame + at.CURSOR] = stack[frame + at.ORDER]
         least = _least_unseen(stack, frame)
-        if frame == at.ROOT:
+        if stack[frame + at.SUM]:
             option = frame + at.SEEN + words + 1
             stack[frame + at.HEAP] = at.NO if stack[option + at.COUNT] else stack[option + at.TOTAL]
             return 0
@@ -169,7 +173,10 @@ def _close(table: Words, signals: Words, stack: Words, frame: int, one: Bits) ->
     """Put what a frame has found in the table, and give its answer."""
     part = stack[frame + at.PART]
     answer: int = stack[frame + at.HEAP]
-    facts = facts_of(answer, stack[frame + at.SEEN], stack[at.EXPANDED] - stack[frame + at.BEGAN])
+    ruled_out, heap = stack[frame + at.SEEN], stack[frame + at.WANTED]
+    if stack[frame + at.SUM] and answer == at.NO and heap < entry.RULED_OUT_COUNT:
+        ruled_out |= 1 << heap
+    facts = facts_of(answer, ruled_out, stack[at.EXPANDED] - stack[frame + at.BEGAN])
     stack[at.FILLED] += remember(table, load(stack, part + at.KEY, one), facts)
     signals[BUSY + stack[part + at.HOME] % BUSY_SLOTS] = 0
     return answer
@@ -205,7 +212,7 @@ def _least_unseen(stack: Words, frame: int) -> int:
 def move_entries(old: Words, new: Words, wide: Any) -> int:
     """Copy a table into a larger one, and give the number of entries."""
     one, count = one_of_width(wide), 0
-    for place in range(0, len(old) - 1, width(one) + 1):
+    for place in range(1, len(old), width(one) + 1):
         if old[place] > 0:
-            count += remember(new, load(old, place + 1, one), old[place])
+            count += remember(words_from(new, 1), load(old, place + 1, one), old[place])
     return count

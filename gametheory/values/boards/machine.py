@@ -127,11 +127,11 @@ class Machine:
         return min(steps, self._entries() // (8 * len(self._stacks)) + 1)
 
     def _entries(self) -> int:
-        return int(self._table[-1])
+        return int(self._table[0])
 
     def _new_table(self, entries: int) -> Words:
         table = np.zeros((entries + WINDOW) * (self._words + 1) + 1, np.int64)
-        table[-1] = entries
+        table[0] = entries
         return table
 
     def _new_stack(self) -> Words:

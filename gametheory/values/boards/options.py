@@ -1,12 +1,12 @@
 """Compiled: opens a frame, with what the table knows of each option and the order to try them."""
 
-from gametheory.support.bits import popcount, prefetch
+from gametheory.support.bits import popcount
 from gametheory.support.compiled import inner
 from gametheory.values.boards import stack as at
-from gametheory.values.boards.parts import difficulty, first_part, key_of, seams, trimmed
+from gametheory.values.boards.parts import difficulty, first_part, image_of, key_of, seams, trimmed
 from gametheory.values.boards.plan import Plan
 from gametheory.values.boards.table import RULED_OUT, RULED_OUT_AT, VALUE, home, recall
-from gametheory.values.boards.words import Bits, Words, load, size, store, width
+from gametheory.values.boards.words import Bits, Words, load, prefetch, size, store, width
 
 PLACE = (1 << 32) - 1  # an item of the order is a cost, and then the place of an option
 _EASIER_PER_FACT = 4
@@ -16,12 +16,17 @@ _EASIER_PER_FACT = 4
 def list_options(plan: Plan, table: Words, stack: Words, frame: int, left: Bits, one: Bits) -> int:
     """Split every option into keys, and start to fetch their entries.
 
-    The root has one option, which is the position itself. Gives the number of options, or -1
-    if the stack is too small.
+    Gives the number of options, or -1 if the stack is too small. With large values, nearly all
+    options are in the table already. They are then kept whole, and split only when opened.
     """
     words = width(one)
     first = end = frame + at.SEEN + words + 1
-    if frame == at.ROOT:
+    whole = plan.large_values and not plan.misere and frame != at.ROOT
+    is_sum = frame == at.ROOT or (whole and first_part(plan, left, one ^ one, one) != left)
+    stack[frame + at.SUM] = is_sum
+    for turn in range(plan.turns if whole else 0):
+        store(stack, at.IMAGES + turn * words, image_of(plan, turn, left))
+    if is_sum:
         stack[end + at.FIRST] = 0
         end += at.OPTION_WORDS
     else:
@@ -32,12 +37,21 @@ def list_options(plan: Plan, table: Words, stack: Words, frame: int, left: Bits,
     stack[frame + at.ORDER] = end
     free = end + count
     for option in range(first, end, at.OPTION_WORDS):
-        if free + plan.headroom > len(stack):
+        if free + plan.headroom > stack[at.LENGTH]:
             return -1
-        after = left
-        if frame != at.ROOT:
-            after &= ~load(plan.moves, stack[option + at.FIRST] + words, one)
-        free = _split(plan, table, stack, option, free, trimmed(plan, after), one)
+        move = stack[option + at.FIRST]
+        after = left if is_sum else left & ~load(plan.moves, move + words, one)
+        stack[option + at.FIRST], stack[option + at.REFUTED] = free, -2
+        if is_sum or not whole or not after:
+            free = _split(plan, table, stack, option, free, trimmed(plan, after), one)
+            continue
+        key = after
+        for turn in range(plan.turns):
+            removed = load(plan.move_images, move // 2 * plan.turns + turn * words, one)
+            image = load(stack, at.IMAGES + turn * words, one) & ~removed
+            key = image if image < key else key
+        stack[option + at.TOTAL], stack[option + at.COUNT] = 0, 1
+        free = _add_part(table, stack, free, key, after)
     stack[frame + at.END] = free
     return count
 
@@ -68,16 +82,21 @@ def _split(
                 free -= step
                 _swap(stack, twin, free, step)
             else:
-                stack[free + at.HOME] = entry = home(table, key)
-                prefetch(table, entry)
-                store(stack, free + at.KEY, key)
-                store(stack, free + at.KEY + words, part)
-                free += step
+                free = _add_part(table, stack, free, key, part)
     stack[option + at.TOTAL] = total
     stack[option + at.COUNT] = (free - first) // step
-    stack[option + at.FIRST] = first
-    stack[option + at.REFUTED] = -2
     return free
+
+
+@inner
+def _add_part(table: Words, stack: Words, free: int, key: Bits, part: Bits) -> int:
+    words = width(key)
+    stack[free + at.HOME] = entry = home(table, key)
+    prefetch(table, entry)
+    prefetch(table, entry + 2 * words + 1)  # the end of the next entry
+    store(stack, free + at.KEY, key)
+    store(stack, free + at.KEY + words, part)
+    return free + at.KEY + 2 * words
 
 
 @inner

@@ -2,7 +2,7 @@
 
 from gametheory.support.compiled import inner
 from gametheory.values.boards.plan import Plan
-from gametheory.values.boards.words import Bits, load, low_byte, lowest, size, width
+from gametheory.values.boards.words import Bits, highest, load, low_byte, lowest, size, width
 
 
 @inner
@@ -67,7 +67,7 @@ def first_part(plan: Plan, left: Bits, cut: Bits, one: Bits) -> Bits:
             part = grown
     done = left ^ left
     while part != left and part != done:
-        element = lowest(part ^ done)
+        element = highest(part ^ done)  # far from the start, so it tends to reach the rest
         done |= one << element
         part |= left & load(plan.links, element * width(one), one)
     return part
@@ -80,30 +80,35 @@ def key_of(plan: Plan, part: Bits) -> Bits:
     On a grid, each image is slid down to bit 0. Equal keys then have the same moves, since a
     tile is a fixed pattern of bits and none can cross the empty bit at the end of a row.
     """
-    origin = plan.row_starts[lowest(part)]
-    part >>= origin
-    slide = lowest(part) if plan.stride else 0
-    own = key = part >> slide
-    tall = part & load(plan.below_square, 0, part)
-    for turn in range(plan.flips if tall else plan.turns):
-        image = _image(plan, turn, part)
-        shift = lowest(image) if plan.stride else 0
-        image >>= shift
-        if image < key:
-            key = image
+    origin = slide = shift = 0
+    key, turns = part, plan.turns
+    if plan.stride:
+        origin = plan.row_starts[lowest(part)]
+        part >>= origin
+        slide = lowest(part)
+        key = part >> slide
+        turns = plan.flips if part & load(plan.below_square, 0, part) else turns
+    own = key
+    for turn in range(turns):
+        image = image_of(plan, turn, part)
+        if plan.stride:
+            shift = lowest(image)
+            image >>= shift
+        key = image if image < key else key
         if image == own and not plan.misere and _mirrors(plan, turn, part, origin, shift - slide):
             return part ^ part
     return key
 
 
 @inner
-def _image(plan: Plan, turn: int, bits: Bits) -> Bits:
-    image = bits ^ bits
-    row = 0
+def image_of(plan: Plan, turn: int, bits: Bits) -> Bits:
+    image, words = bits ^ bits, width(bits)
+    row = turn * 8 * words * 256
     while bits:
-        image |= load(plan.images, ((row + low_byte(bits)) * plan.turns + turn) * width(bits), bits)
-        bits >>= 8
-        row += 256
+        for _ in range(8):
+            image |= load(plan.images, (row + low_byte(bits)) * words, bits)
+            bits >>= 8
+            row += 256
     return image
 
 
@@ -115,9 +120,9 @@ def _mirrors(plan: Plan, turn: int, part: Bits, origin: int, shift: int) -> bool
         needs = load(plan.moves, at, part)
         if not needs & ~(part << origin):
             removes = load(plan.moves, at + words, part) >> origin & part
-            answer = _image(plan, turn, needs >> origin) >> down << up
-            image = _image(plan, turn, removes) >> down << up
-            if answer & removes or _image(plan, turn, image) >> down << up != removes:
+            answer = image_of(plan, turn, needs >> origin) >> down << up
+            image = image_of(plan, turn, removes) >> down << up
+            if answer & removes or image_of(plan, turn, image) >> down << up != removes:
                 return False
     return True
 

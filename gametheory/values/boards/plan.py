@@ -17,6 +17,7 @@ else:  # a board that proves too large need not load Numba
 
 WIDTHS = (1, 2, 4, 8)  # words in a set; each width is compiled when it is first needed
 
+_LONG_HEAP = 8
 _DOMINOES = {((0, 0), (0, 1)), ((0, 0), (1, 0))}
 
 
@@ -24,9 +25,10 @@ class Plan(NamedTuple):
     """A board in machine words."""
 
     moves: Words  # what each needs, and what it removes
+    move_images: Words  # with `large_values`, for each move and turn: the image of what it removes
     links: Words  # for each element, those that are in its part if they are left
     playable: Words  # the elements that give a part of at most `one_move` elements a move
-    images: Words  # for each byte of a set, each value of it, and each turn: its image
+    images: Words  # for each turn, each byte of a set and each value of that: its image
     below_square: Words  # a part with one of these cells has no room to be transposed
     row_starts: Words  # for each element of a grid, the first one of its row
     tiles: Words
@@ -35,6 +37,7 @@ class Plan(NamedTuple):
     flips: int  # the first few of those, which do not transpose
     one_move: int  # no part of this size has room for a second move
     headroom: int  # words of stack for one option's parts, and then a new frame's options
+    large_values: bool  # then a value is found sooner by the mex of all options than by couples
     dominoes: bool
     misere: bool
 
@@ -80,19 +83,23 @@ def _plan(board: Subsets, shapes: frozenset[Shape], stride: int, words: int, mis
         images = [_grid_image(length, stride, turn) for turn in turns]
         flips, one_move, playable = sum(t < 4 for t in turns), 2 * min(map(len, shapes)) - 1, -1
     else:
-        images = [[1 << place for place in image] for image in symmetries(board)]
+        images = [[1 << place for place in image] for image in symmetries(board, stack.MOST_TURNS)]
         flips, one_move = len(images), 1
         playable = sum({needs for needs, _ in board.moves if needs.bit_count() == 1})
     offsets = [[(r - s[0][0]) * stride + c - s[0][1] for r, c in s] for s in sorted(shapes)]
     placed = {needs >> members(needs)[0] for needs, _ in board.moves}
     offsets = [tile for tile in offsets if sum(1 << at for at in set(tile)) in placed]
+    large_values = _longest_heap(board) >= _LONG_HEAP
+    removed = [members(removes) for _, removes in board.moves if large_values]
+    move_images = [sum(map(image.__getitem__, gone)) for gone in removed for image in images]
     part_words = stack.KEY + 2 * words
     frame_words = stack.SEEN + words + 1 + (len(board.moves) + 1) * (stack.OPTION_WORDS + 1)
     return Plan(
         moves=as_words([mask for move in board.moves for mask in move], words),
+        move_images=as_words(move_images, words),
         links=as_words(board.links, words),
         playable=as_words([playable], words),
-        images=_byte_tables(images, length, words),
+        images=_byte_tables(images, words),
         below_square=as_words([-1 << stride * (stride - 1)], words),
         row_starts=np.array([at - at % stride if stride else 0 for at in range(length)], np.int64),
         tiles=np.array([word for tile in offsets for word in (len(tile), *tile)], np.int64),
@@ -101,6 +108,7 @@ def _plan(board: Subsets, shapes: frozenset[Shape], stride: int, words: int, mis
         flips=flips,
         one_move=0 if misere else one_move,
         headroom=length * part_words + frame_words,
+        large_values=large_values,
         dominoes=shapes == _DOMINOES,
         misere=misere,
     )
@@ -109,6 +117,19 @@ def _plan(board: Subsets, shapes: frozenset[Shape], stride: int, words: int, mis
 def as_words(masks: Iterable[int], words: int) -> Words:
     data = b"".join((mask % (1 << 64 * words)).to_bytes(8 * words, "little") for mask in masks)
     return np.frombuffer(data, np.int64).copy()
+
+
+def _longest_heap(board: Subsets) -> int:
+    """The most moves of which each can still follow the last, and removes all that that did.
+
+    Like the moves in a Nim heap, they lead to as many different values.
+    """
+    chain: dict[int, int] = {}
+    for needs, removes in sorted(board.moves, key=lambda move: move[1].bit_count()):
+        if needs.bit_count() == 1:
+            within = (length for less, length in chain.items() if not less & (needs | ~removes))
+            chain[removes] = 1 + max(within, default=0)
+    return max(chain.values(), default=0)
 
 
 def _grid_image(length: int, stride: int, turn: int) -> list[int]:
@@ -120,13 +141,12 @@ def _grid_image(length: int, stride: int, turn: int) -> list[int]:
     return [1 << to[0] * stride + to[1] if to else 0 for to in targets]
 
 
-def _byte_tables(images: list[list[int]], length: int, words: int) -> Words:
-    count = -(-length // 8)
-    tables = np.zeros((count, 256, len(images), words), np.int64)
-    for turn, image in enumerate(images):
-        single = as_words(image + [0] * (8 * count - length), words).reshape(count, 8, 1, words)
+def _byte_tables(images: list[list[int]], words: int) -> Words:
+    tables = np.zeros((len(images), 8 * words, 256, words), np.int64)
+    for table, image in zip(tables, images, strict=True):
+        single = as_words(image + [0] * (64 * words - len(image)), words).reshape(-1, 8, 1, words)
         for at in range(8):
-            tables[:, 1 << at : 2 << at, turn] = tables[:, : 1 << at, turn] | single[:, at]
+            table[:, 1 << at : 2 << at] = table[:, : 1 << at] | single[:, at]
     return tables.ravel()
 
 

@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 
 # Seconds of Python search on one board before the kernel takes over: at first, and once loaded.
 _PATIENCE, _PATIENCE_ONCE_LOADED = 0.2, 0.02
-_PYTHON_TURN, _KERNEL_TURNS = 0.01, 4  # in a race, Python's seconds after so many turns
+_PYTHON_TURN, _KERNEL_TURNS = 0.02, 2  # in a race, Python's seconds after so many turns
 
 _KERNEL = "gametheory.values.boards.machine"
 

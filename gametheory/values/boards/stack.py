@@ -4,9 +4,13 @@ After the counters come the frames, one for each position on the line of play. E
 followed by its options, by their order, and by the parts of those options.
 """
 
+MOST_TURNS = 15  # symmetries of a board; each costs time at every position
+
 # The counters.
-TOP, EXPANDED, COUPLES, REPEATS, FILLED = range(5)
-START, ROOT = 16, 24  # the position asked about, and the first frame
+LENGTH, TOP, EXPANDED, COUPLES, REPEATS, FILLED = range(6)
+START = 16  # the position asked about
+IMAGES = 24  # those of the position that is being opened
+ROOT = IMAGES + 8 * MOST_TURNS  # the first frame
 
 # A frame.
 PARENT = 0  # the frame that asked, or 0 in the root
@@ -17,7 +21,8 @@ CURSOR, ORDER, ORDER_END = 4, 5, 6  # the open options, easiest first, and the o
 PUT_OFF = 7  # 1 once an option is left to another thread, and 2 on coming back to such
 BEGAN = 8  # EXPANDED when it was opened
 END = 9  # where the next frame starts
-SEEN = 10  # a bit for each value that the position has not; one word more than a set has
+SUM = 10  # whether it makes no move: its one option is the position itself, in parts
+SEEN = 11  # a bit for each value that the position has not; one word more than a set has
 
 # An option: the XOR of its parts of known value, and the others, hardest first.
 TOTAL, COUNT, FIRST, REFUTED, OPTION_WORDS = range(5)  # REFUTED: the last value it proved not to be

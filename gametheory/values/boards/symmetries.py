@@ -4,13 +4,12 @@ from collections.abc import Iterator
 
 from gametheory.rules.boards.subsets import Subsets, members
 
-MOST = 15  # each one costs time at every position
 _WORK = 3_000_000  # elements of moves to look at, after which those found so far must do
 
 _Moves = list[tuple[list[int], list[int]]]
 
 
-def symmetries(board: Subsets) -> list[list[int]]:
+def symmetries(board: Subsets, most: int) -> list[list[int]]:
     """Some permutations of the elements, other than the identity, that keep the set of moves.
 
     Colour the elements by the moves around them. Where some stay alike, single out each in turn
@@ -28,7 +27,7 @@ def symmetries(board: Subsets) -> list[list[int]]:
         to = image.__getitem__
         if all((frozenset(map(to, n)), frozenset(map(to, r))) in same for n, r in moves):
             found.append(image)
-        if len(found) == MOST:
+        if len(found) == most:
             break
     return found
 

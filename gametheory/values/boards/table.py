@@ -31,8 +31,8 @@ _VERSION_AT, _VERSION = 46, (1 << 17) - 1
 
 @inner
 def home(table: Words, key: Bits) -> int:
-    """Where the search for a key starts. The last word of the table is its number of homes."""
-    return (digest(key) * table[len(table) - 1] >> 32) * (width(key) + 1)
+    """Where the search for a key starts. The word before the table is its number of homes."""
+    return (digest(key) * int(table[-1]) >> 32) * (width(key) + 1)
 
 
 @inner

@@ -7,7 +7,7 @@ the kernel is written once for all widths. A shift must be by less than the widt
 import operator
 from collections.abc import Callable
 from functools import partial
-from typing import Any, TypeAlias
+from typing import Any, TypeAlias, cast
 
 import numpy as np
 from llvmlite import ir
@@ -78,9 +78,11 @@ def _function(signature: Callable[..., Any]) -> Callable[[Any], Callable[..., in
 
     def decorate(emit: Callable[..., Any]) -> Any:
         def generate(context: Any, builder: Any, typed: Any, values: Any) -> Any:
+            first, *others = values
             if isinstance(typed.args[0], types.Array):
-                data = context.make_array(typed.args[0])(context, builder, values[0]).data
-                values = [builder.gep(data, [values[1]]), *values[2:]]
+                first = context.make_array(typed.args[0])(context, builder, first).data
+            if isinstance(typed.args[0], types.Array | types.CPointer):
+                values = [builder.gep(first, others[:1]), *others[1:]]
             result = emit(builder, *values)
             return context.get_dummy_value() if typed.return_type is types.void else result
 
@@ -123,6 +125,12 @@ def lowest(builder: Any, bits: Any) -> Any:
 
 
 @_function(lambda bits: types.int64)
+def highest(builder: Any, bits: Any) -> Any:
+    zeros = builder.trunc(builder.ctlz(bits, ir.IntType(1)(1)), _WORD)
+    return builder.sub(_WORD(bits.type.width - 1), zeros)
+
+
+@_function(lambda bits: types.int64)
 def low_byte(builder: Any, bits: Any) -> Any:
     return builder.and_(builder.trunc(bits, _WORD), _WORD(255))
 
@@ -138,6 +146,16 @@ def digest(builder: Any, bits: Any) -> Any:
     return builder.lshr(builder.mul(mixed, _WORD(_GOLDEN)), _WORD(32))
 
 
+@_function(lambda array, index: types.CPointer(types.int64))
+def _pointer(_builder: Any, pointer: Any) -> Any:
+    return pointer
+
+
+# `words_from(array, index)` is the rest of an array, as a bare pointer. Numba would test every
+# index into an array for a minus sign.
+words_from = cast("Callable[[Words, int], Words]", _pointer)
+
+
 @_function(lambda array, index, like: like)
 def load(builder: Any, pointer: Any, like: Any) -> Any:
     """`load(array, index, like)` is the set at that index, as wide as `like`."""
@@ -147,6 +165,15 @@ def load(builder: Any, pointer: Any, like: Any) -> Any:
 @_function(lambda array, index, bits: types.void)
 def store(builder: Any, pointer: Any, bits: Any) -> None:
     builder.store(bits, builder.bitcast(pointer, bits.type.as_pointer()), align=8)
+
+
+@_function(lambda array, index: types.void)
+def prefetch(builder: Any, pointer: Any) -> None:
+    """Start to load a word for reading, into every level of the cache. It never faults."""
+    address = builder.bitcast(pointer, ir.IntType(8).as_pointer())
+    values = [address, *map(ir.IntType(32), (0, 3, 1))]
+    kind = ir.FunctionType(ir.VoidType(), [value.type for value in values])
+    builder.call(builder.module.declare_intrinsic("llvm.prefetch", [address.type], kind), values)
 
 
 @_function(lambda array, index: types.int64)
