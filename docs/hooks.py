@@ -1,13 +1,16 @@
 """All that joins the generated pages to `mkdocs build` and `mkdocs serve`."""
 
 from importlib import resources
+from pathlib import Path
 
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.exceptions import PluginError
+from mkdocs.plugins import event_priority
 from mkdocs.structure.files import File, Files
 
 from gametheory import GameError
 from gametheory.explain.pages.generate import generate
+from gametheory.explain.pages.search import add_plain_spellings
 
 
 def on_files(files: Files, config: MkDocsConfig) -> Files:
@@ -22,3 +25,8 @@ def on_files(files: Files, config: MkDocsConfig) -> Files:
     section = next(entry for entry in config.nav or () if "Games" in entry)
     section["Games"] = generated.navigation
     return files
+
+
+@event_priority(-50)  # after the search plugin has written its index
+def on_post_build(config: MkDocsConfig) -> None:
+    add_plain_spellings(Path(config.site_dir, "search", "search_index.json"))

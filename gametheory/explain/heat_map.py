@@ -64,10 +64,12 @@ def draw_heat_map(axes: Axes, table: Table, *, top: int | None = None) -> None:
     axes.set(xlim=(-0.5, width - 0.5), ylim=(-0.5, height - 0.5))
     axes.xaxis.set_major_locator(MaxNLocator("auto", integer=True, min_n_ticks=1))
     axes.yaxis.set_major_locator(MaxNLocator("auto", integer=True, min_n_ticks=1))
-    size = max(1.2, min(18, (280 if top is None else 70) / max(table.shape)))
-    axes.plot(
-        *_zeros(table, steps), "o", ms=size, mew=0, color=P_COLOUR, label="P-position (value 0)"
-    )
+    xs, ys = _zeros(table, steps)
+    side = 280 if top is None else 70  # points, of which the dots may fill a share
+    size = min(18, max(1.2, side / max(table.shape), min(4.5, side / 4 / np.sqrt(len(xs) + 1))))
+    if size > 1.5 * side / max(table.shape):  # larger than its cell, so set it off from the map
+        axes.plot(xs, ys, "o", ms=size + 1.6, mew=0, color="white")
+    axes.plot(xs, ys, "o", ms=size, mew=0, color=P_COLOUR, label="P-position (value 0)")
     if top is not None:
         return
     axes.set(xlabel="first heap, x", ylabel="second heap, y")

@@ -9,8 +9,7 @@ class Euclid(Game):
     """Take a multiple of the smaller heap from the larger, leaving at least 1.
 
     Both heaps start at 1 or more, and play ends when they are equal: at their greatest common
-    divisor, as in Euclid's algorithm. The value of (x, y) is ⌊|y/x − x/y|⌋, so the player to
-    move loses exactly when the ratio of the heaps is below the golden ratio.
+    divisor, as in Euclid's algorithm.
 
     This is Grossman's version. In that of Cole and Davie a heap may be emptied, which changes
     the values.
@@ -30,6 +29,9 @@ class Euclid(Game):
         yield from ((x, left) for left in range(y - x, 0, -x))
 
     def closed_form(self, position: tuple[int, int]) -> int:
+        """The player to move loses exactly when the larger heap is less than the golden ratio,
+        about 1.618, times the smaller. The value of (x, y) is ⌊|y/x − x/y|⌋.
+        """
         x, y = position
         return abs(y * y - x * x) // (x * y)
 

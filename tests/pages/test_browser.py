@@ -1,151 +1,350 @@
-"""The pages in Chromium. Every test also fails on a console error or a request off the site."""
+"""The pages in a browser: played on their pictures, and read on a phone and from disk."""
 
 import json
-import os
+import re
+import shlex
 import shutil
-import threading
-from functools import partial
-from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from itertools import pairwise
 from pathlib import Path
 
 import pytest
-from mkdocs.commands.build import build
-from mkdocs.config import load_config
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 from gametheory import load_game, solve
-from gametheory.explain import pages
-from gametheory.explain.pages.standalone import build_site
-from support.pages import AWKWARD_GAME, LABEL, MOVE, NOTE, TITLE
+from support.firefox import firefox, once_written
+from support.pages import LABEL, MOVE, NOTE, SITE, STATIONS, TITLE
 
-QUIET = [
-    "--disable-background-networking",
-    "--disable-component-update",
-    "--disable-gpu",
-    "--disable-quic",
-    "--disable-sync",
-    "--no-first-run",
-]
-GAMES = ["wythoff", "misere:nim", "kayles", "chomp"]
-PAGES = [
-    "index",
-    "theory",
-    "games/comparison",
-    *(f"games/{g.replace(':', '-')}/index" for g in GAMES),
-]
 PHONE = {"viewport": {"width": 360, "height": 740}, "has_touch": True}
+DARK_PHONE = {**PHONE, "color_scheme": "dark"}
+LANDSCAPE = {"viewport": {"width": 844, "height": 390}, "has_touch": True}
+
+FAULTS = (Path(__file__).parents[1] / "support/reading_faults.js").read_text()
+MOST_TURNS = 12
 
 expect.set_options(timeout=30_000)
 
 
-@pytest.fixture(scope="module")
-def browser():
-    path = shutil.which("chromium") or shutil.which("chromium-browser")
-    if path is None:
-        if os.environ.get("CI"):
-            pytest.fail("CI is set, but there is no chromium on PATH")
-        pytest.skip("the browser tests need chromium on PATH")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path, args=QUIET)
+def place(page, name):
+    return page.locator(f'.gt-stage [aria-label="{name}"]')
 
 
-@pytest.fixture(scope="module")
-def folder(browser, tmp_path_factory):
-    """A site as `gametheory site` builds it, and under `searched` one with MkDocs' search."""
-    from gametheory.explain.pages import standalone
-
-    work = tmp_path_factory.mktemp("site")
-    (work / "awkward.py").write_text(AWKWARD_GAME, encoding="utf-8")
-    seen, as_html = [], standalone._html
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("GAMETHEORY_CACHE", str(work / "cache"))
-        patch.setattr(standalone, "_html", lambda files: seen.append(files) or as_html(files))
-        build_site([*GAMES, str(work / "awkward.py")], work / "site")
-    for name, content in seen[0].files.items():
-        (work / "docs" / name).parent.mkdir(parents=True, exist_ok=True)
-        (work / "docs" / name).write_bytes(content)
-    places = {"docs_dir": str(work / "docs"), "site_dir": str(work / "site/searched")}
-    theme = str(Path(pages.__file__).with_name("theme.yml"))
-    build(load_config(theme, **places, nav=seen[0].navigation, plugins=["material/search"]))
-    return work / "site"
-
-
-@pytest.fixture(scope="module")
-def address(folder):
-    class Handler(SimpleHTTPRequestHandler):
-        def log_message(self, *_arguments):
-            pass
-
-    with ThreadingHTTPServer(("127.0.0.1", 0), partial(Handler, directory=folder)) as server:
-        threading.Thread(target=server.serve_forever, daemon=True).start()
-        yield f"http://127.0.0.1:{server.server_port}/"
-        server.shutdown()
-
-
-@pytest.fixture
-def visit(browser, address):
-    """Open a page of the site. A request to anywhere else is stopped and fails the test."""
-    faults, contexts = [], []
-
-    def stop(route):
-        faults.append(route.request.url)
-        route.abort()
-
-    def open_page(name, root=address, **options):
-        contexts.append(context := browser.new_context(**options))
-        context.route(lambda url: not url.startswith(root), stop)
-        page = context.new_page()
-        page.on("console", lambda line: line.type == "error" and faults.append(line.text))
-        page.on("pageerror", lambda error: faults.append(str(error)))
-        page.on("dialog", lambda dialog: (faults.append(dialog.message), dialog.dismiss()))
-        page.goto(f"{root}{name}.html")
-        return page
-
-    yield open_page
-    for context in contexts:
-        context.close()
-    assert faults == []
-
-
-def cell(page, x, y):
-    return page.locator(f'.gt-cell[data-x="{x}"][data-y="{y}"]')
-
-
-def piece(page):
-    found = page.locator(".gt-piece")
-    return int(found.get_attribute("data-x")), int(found.get_attribute("data-y"))
+def marked(page, mark):
+    """The names of the places that have a mark."""
+    places = page.locator(f".gt-stage .gt-{mark}[aria-label]")
+    return places.evaluate_all("all => all.map(place => place.getAttribute('aria-label'))")
 
 
 def press(page, name):
-    page.get_by_role("button", name=name, exact=True).click()
+    page.locator("button", has_text=re.compile(f"^{name}$")).dispatch_event("click")
+
+
+def start_from(page, label):
+    page.get_by_label("Start from").select_option(label=label)
 
 
 def state(page):
-    """The state of the game, once the engine has replied."""
-    board = page.locator(".gt-play")
-    expect(board).not_to_have_attribute("data-state", "engine")
-    return board.get_attribute("data-state")
+    """The state of the game, once the computer has replied."""
+    return page.locator(".gt-play:not([data-state=computer])").get_attribute("data-state")
+
+
+def position(page):
+    return page.locator(".gt-play").get_attribute("data-position")
+
+
+def no_replies(page):
+    page.evaluate("Match.REPLY_DELAY_MS = 1e9")
+
+
+def make_move(page, names, how="click"):
+    """Pick the places, and the last again if the move waits for that."""
+    for name in names:
+        getattr(place(page, name), how)()
+    if marked(page, "selected"):
+        getattr(place(page, names[-1]), how)()
 
 
 def follow_hints(page):
-    while state(page) == "you":
+    for _ in range(MOST_TURNS):
         press(page, "Hint")
-        page.locator(".gt-hinted").last.click()
+        hinted = marked(page, "hinted")
+        one_click = page.locator(".gt-stage :is(.gt-look-grid, .gt-choices)").count()
+        make_move(page, hinted[:1] if one_click else hinted)
+        if state(page) != "you":
+            break
 
 
-@pytest.mark.parametrize("name", PAGES)
-def test_each_page_loads_whole_and_fits_a_phone(visit, name):
-    page = visit(name, color_scheme="dark", **PHONE)
-    page.evaluate("""Promise.all([...document.images].map(image => {
-        image.loading = "eager";
-        return image.decode();
-    }))""")
-    expect(page.locator("body")).to_have_attribute("data-md-color-scheme", "slate")
-    assert page.evaluate("document.documentElement.scrollWidth") <= 360
+def assert_readable(page):
+    assert page.locator("body").get_attribute("data-md-color-scheme") == "slate"
+    assert {fault: found for fault, found in page.evaluate(FAULTS).items() if found} == {}
+
+
+@pytest.mark.parametrize("name", [name for name in SITE if name != "awkward"])
+def test_each_kind_of_game_is_read_and_won_on_a_phone_in_the_dark(visit, name):
+    page = visit(name, **DARK_PHONE)
+    assert_readable(page)
+    assert page.locator(".gt-stage svg").count() == (name != "own-words")
+    follow_hints(page)
+    assert state(page) == "won"
+
+
+@pytest.mark.parametrize(
+    ("name", "start", "clicks", "result"),
+    [
+        ("kayles", "6", ["heap 1, counter 3"], "(2, 3)"),
+        ("kayles", "(2, 6)", ["heap 2, counter 5", "heap 2, counter 4"], "(1, 2, 3)"),
+        ("laskers-nim", "6", ["heap 1, counter 3"], "2"),
+        ("laskers-nim", "6", ["heap 1, gap after counter 2"], "(2, 4)"),
+        ("moores-nim", "(3, 4, 5)", ["heap 3, counter 2", "heap 1, counter 1"], "(0, 4, 1)"),
+        ("chomp", "(5, 5, 5)", ["row 2, column 3"], "(5, 2, 2)"),
+        ("cram", ".../.../...", ["row 3, column 1", "row 2, column 1"], ".../x../x.."),
+    ],
+)
+def test_clicks_make_the_move_that_the_rule_names(visit, name, start, clicks, result):
+    page = visit(name)
+    no_replies(page)
+    start_from(page, start)
+    make_move(page, clicks)
+    assert position(page) == result
+
+
+def test_the_computer_wins_a_whole_game_from_a_winning_start(visit):
+    page, game = visit("wythoff"), load_game("wythoff")
+    left = (12, 15)
+    assert marked(page, "here") == [str(left)]
+    press(page, "Computer starts")
+    while state(page) == "you":
+        reached = game.read_position(position(page))
+        assert reached in solve(game, left).winning_moves
+        assert set(marked(page, "open")) == set(map(str, game.options(reached)))
+        left = max(game.options(reached), key=sum)
+        place(page, left).click()
+    assert (state(page), position(page)) == ("lost", "(0, 0)")
+    expect(page.get_by_role("status")).to_contain_text("The computer wins")
+
+
+def test_keyboard_illegal_moves_undo_and_starts(visit):
+    page = visit("wythoff")
+    place(page, (10, 14)).click()
+    expect(page.get_by_role("status")).to_contain_text("No move leads to (10, 14)")
+    place(page, (11, 15)).focus()
+    for key in ("ArrowLeft", "ArrowLeft", "Enter"):
+        page.keyboard.press(key)
+    assert state(page) == "you"
+    expect(page.locator(".gt-history")).to_contain_text("(12, 15) → (9, 15) → ")
+    expect(page.locator(".gt-stage .gt-open:focus")).to_have_count(1)
+    press(page, "Undo")
+    press(page, "Hint")
+    assert (position(page), set(marked(page, "hinted"))) == ("(12, 15)", {"(9, 15)", "(4, 7)"})
+    press(page, "New game")
+    assert (start := position(page)) != "(12, 15)"
+    press(page, "Computer starts")
+    assert (state(page), position(page) != start) == ("you", True)
+    press(page, "Restart")
+    assert position(page) == start
+    page.get_by_role("button", name="Play from here").first.click()
+    assert position(page) == "(9, 5)"
+
+
+def test_the_keyboard_reaches_every_move_on_any_picture(visit):
+    for name in ("node-kayles", "laskers-nim"):
+        page = visit(name)
+        page.locator(".gt-stage [tabindex='0']").focus()
+        reached, places = set(), marked(page, "open")
+        for key in ["ArrowLeft"] * len(places) + ["ArrowRight"] * len(places):
+            page.keyboard.press(key)
+            reached.add(page.evaluate("document.activeElement.getAttribute('aria-label')"))
+        assert reached == set(places)
+
+
+def test_cram_shows_dominoes_and_can_start_from_any_of_them(visit):
+    page = visit("cram")
+    start_from(page, "..../..../....")
+    press(page, "Choose the start")
+    make_move(page, ["row 1, column 1", "row 1, column 2"])
+    make_move(page, ["row 2, column 1", "row 2, column 2"])
+    assert page.locator(".gt-stage .gt-joined").count() == 2
+    fills = [style(place(page, f"row {row}, column 1").locator("rect"), "fill") for row in (1, 3)]
+    assert contrast(fills[0], "rgb(255, 255, 255)") > 3
+    assert fills[1] == "rgb(255, 255, 255)"
+    press(page, "Choose the start")
+    press(page, "Computer starts")
+    state(page)
+    press(page, "Restart")
+    assert position(page) == "xx../xx../...."
+
+
+def test_fallen_pins_leave_a_gap_in_an_even_row(visit):
+    page = visit("kayles")
+    no_replies(page)
+    start_from(page, "7")
+    pins = [place(page, f"heap 1, counter {pin}") for pin in range(1, 8)]
+    before = [pin.bounding_box()["x"] for pin in pins]
+    assert len({round(right - left) for left, right in pairwise(before)}) == 1
+    pins[2].dblclick()
+    assert (position(page), marked(page, "picked")) == ("(2, 4)", ["heap 1, counter 3"])
+    expect(pins[2]).to_be_visible()
+    assert pins[6].bounding_box()["x"] == before[6]
+
+
+def test_node_kayles_marks_the_picked_vertex_and_draws_a_grids_edges(visit):
+    page = visit("node-kayles")
+    no_replies(page)
+    page.get_by_role("button", name="Play from here").last.click()
+    assert page.locator(".gt-stage .gt-edge.gt-here").count() == 12
+    place(page, (0, 1)).click()
+    assert (marked(page, "picked"), len(marked(page, "here"))) == (["(0, 1)"], 5)
+
+
+@pytest.mark.parametrize(
+    ("name", "first", "twice", "left"),
+    [("chomp", [], "row 3, column 5", 14), ("cram", ["row 1, column 1"], "row 1, column 2", 10)],
+)
+def test_a_double_click_is_one_move_and_shifts_no_control(visit, name, first, twice, left):
+    page = visit(name)
+    no_replies(page)
+    page.get_by_role("button", name="Play from here").first.click()
+    offsets = "all => all.map(button => [button.offsetLeft, button.offsetTop])"
+    before = page.locator(".gt-play button").evaluate_all(offsets)
+    for cell in first:
+        place(page, cell).click()
+    place(page, twice).dblclick()
+    assert len(marked(page, "here")) == left
+    assert page.locator(".gt-play button").evaluate_all(offsets) == before
+
+
+@pytest.mark.parametrize("screen", [PHONE, LANDSCAPE], ids=["upright", "landscape"])
+def test_on_a_phone_the_board_fits_and_a_near_miss_plays_nothing(visit, screen):
+    page = visit("misere-wythoff", **screen)
+    header = page.locator(".md-header").bounding_box()["height"]
+    for board in page.locator(".gt-stage, .gt-board").all():
+        assert board.bounding_box()["height"] + header <= screen["viewport"]["height"]
+    start, (miss, meant, *_) = position(page), marked(page, "open")
+    assert place(page, miss).bounding_box()["width"] >= 27
+    place(page, miss).tap()
+    place(page, meant).tap()
+    assert (position(page), marked(page, "selected")) == (start, [meant])
+    for target, ending in (("(0, 0)", "lost"), ("(1, 0)", "won")):
+        page.get_by_role("button", name="Choose the start").tap()
+        make_move(page, ["(3, 0)"], "tap")
+        make_move(page, [target], "tap")
+        assert state(page) == ending
+
+
+def style(locator, name):
+    return locator.evaluate("(shape, name) => getComputedStyle(shape)[name]", name)
+
+
+def contrast(*colours):
+    """The ratio of WCAG 2, with a plain gamma."""
+    parts = [map(int, re.findall(r"\d+", colour)) for colour in colours]
+    weights = (0.2126, 0.7152, 0.0722)
+    light = [sum(w * (c / 255) ** 2.2 for w, c in zip(weights, p, strict=False)) for p in parts]
+    return (max(light) + 0.05) / (min(light) + 0.05)
+
+
+def test_marks_show_on_orange_and_on_the_heat_map(visit):
+    page = visit("wythoff", color_scheme="dark")
+    page.get_by_label("Show who wins").check()
+    cell = place(page, (9, 15))
+    assert contrast(style(cell.locator("rect"), "fill"), style(cell.locator("circle"), "fill")) > 3
+    dots = page.locator(".gt-pixels .gt-zeros")
+    assert (style(dots, "strokeWidth"), style(dots, "vectorEffect")) == (
+        "5px",
+        "non-scaling-stroke",
+    )
+    assert "M90 -150h0" in dots.get_attribute("d")  # (3, 5)
+
+
+def run_printed_command(cli, command):
+    program, *arguments = shlex.split(command)
+    assert program == "gametheory"
+    return cli(arguments, "--json").json["status"]
+
+
+@pytest.mark.parametrize("name", ["misere-wythoff", "awkward"])
+def test_a_certificate_downloads_from_disk_and_checks(
+    visit, cli, work, tmp_path, monkeypatch, name
+):
+    page = visit(name)
+    with page.expect_download() as started:
+        page.get_by_role("link", name="Download the certificate").click()
+    started.value.save_as(tmp_path / started.value.suggested_filename)
+    assert page.url.endswith("index.html")
+    assert str(work) not in page.content()
+    shutil.copy(work / "awkward.py", tmp_path)
+    monkeypatch.chdir(tmp_path)
+    assert (
+        run_printed_command(cli, page.locator(".gt-certificate pre code").inner_text()) == "proved"
+    )
+
+
+def test_in_firefox(program, folder, cli, tmp_path, monkeypatch):
+    with firefox(program("firefox", "firefox-esr"), tmp_path) as browser:
+        for name in ("cram", "laskers-nim", "node-kayles", "misere-wythoff"):
+            browser.send("Navigate", url=(folder / "games" / name / "index.html").as_uri())
+            for _ in range(MOST_TURNS):
+                browser.click("[data-action=hint]")
+                hinted = browser.find_all(".gt-stage .gt-hinted > g > rect")
+                for shape in hinted[: 1 if "wythoff" in name else None]:
+                    browser.send("ElementClick", id=shape)
+                browser.click("[data-action=confirm]")
+                (play,) = browser.find_all(".gt-play:not([data-state=computer])")
+                if (
+                    reached := browser.send("GetElementAttribute", id=play, name="data-state")
+                ) != "you":
+                    break
+            assert reached == "won"
+        browser.click(".gt-certificate a")
+        once_written(tmp_path / "misere-wythoff-certificate.json")
+        command = browser.send("GetElementText", id=browser.find_all(".gt-certificate pre code")[0])
+    monkeypatch.chdir(tmp_path)
+    assert run_printed_command(cli, command) == "proved"
+
+
+def test_the_gallery_has_a_picture_on_each_card_and_defines_its_labels(visit):
+    page = visit("index.html", **DARK_PHONE)
+    assert_readable(page)
+    expect(page.locator(".gt-card .gt-thumbnail > :is(img, svg):visible")).to_have_count(len(SITE))
+    used, defined = (
+        set(page.locator(f"{at} .gt-badge").all_text_contents()) for at in (".gt-card", "dt")
+    )
+    assert {"proved", "computed"} <= used <= defined
+
+
+def test_the_comparison_counts_shared_p_positions(visit):
+    page = visit("games/comparison.html", **DARK_PHONE)
+    assert_readable(page)
+    row = page.locator(".gt-rows tr", has_text="Café")  # that is Nim
+    expect(row.locator("td").first).to_have_text("1 of 37")
+
+
+def test_long_names_and_lists_appear_as_typed(visit):
+    page = visit("own-stations")
+    labels = page.locator(".gt-stage .gt-label").all()
+    assert {" ".join(label.locator("text").all_text_contents()) for label in labels} == set(
+        STATIONS
+    )
+    expect(page.locator("ul.gt-lede li")).to_have_text(
+        ["• alone, if it is the last that is open;", "• with the next one round the ring."]
+    )
+    expect(page.locator("h3 + p + .gt-typed li")).to_have_text(["1. count;", "2. close."])
+
+
+def test_the_theory_page_fits_a_phone(visit):
+    assert_readable(visit("theory.html", **DARK_PHONE))
+
+
+def test_search_needs_no_accent_and_an_image_takes_its_size(visit):
+    page = visit("searched/sized.html", served=True)
+    expect(page.locator("article img")).to_have_attribute("width", "48")
+    page.get_by_role("textbox", name="Search").press_sequentially("misere wyth")
+    first = page.locator(".md-search-result__link").first
+    expect(first).to_contain_text("Misère Wythoff")
+    expect(first).not_to_contain_text("Missing")
 
 
 def test_formulas_are_typeset(visit):
-    page = visit("games/wythoff/index")
+    page = visit("wythoff")
     fraction = page.locator(".gt-standing mfrac").first
     above, below = (part.bounding_box() for part in fraction.locator("> *").all())
     assert above["y"] + above["height"] <= below["y"]
@@ -157,7 +356,7 @@ def test_formulas_are_typeset(visit):
 
 
 def test_the_steps_advance(visit):
-    page = visit("games/wythoff/index")
+    page = visit("wythoff")
     found = page.locator(".gt-captions > li:visible .gt-chip")
     shown = page.locator(".gt-steps [data-frame]:not(.gt-later)")
     expected = [["(0, 0)"], ["(1, 2)", "(2, 1)"], ["(3, 5)", "(5, 3)"], ["(4, 7)", "(7, 4)"]]
@@ -165,7 +364,7 @@ def test_the_steps_advance(visit):
         expect(found).to_have_text(cells)
         expect(shown).to_have_count(2 * step + 1)
         expect(page.locator(".gt-steps .gt-later").first).to_have_css("opacity", "0")
-        press(page, "Next")
+        page.get_by_role("button", name="Next").click()
         page.keyboard.press("ArrowRight")
     press(page, "Back")
     expect(page.locator(".gt-captions > li:visible")).to_contain_text("Step 4: blue")
@@ -173,60 +372,8 @@ def test_the_steps_advance(visit):
     expect(page.locator(".gt-steps .gt-later")).to_have_count(0)
 
 
-def test_the_engine_wins_a_whole_game_from_a_winning_start(visit):
-    page, game = visit("games/wythoff/index"), load_game("wythoff")
-    position = piece(page)
-    assert position == (12, 15)
-    press(page, "Computer starts")
-    while state(page) == "you":
-        assert piece(page) in solve(game, position).winning_moves
-        options = list(game.options(piece(page)))
-        expect(page.locator(".gt-cell.gt-choice")).to_have_count(len(options))
-        position = max(options, key=sum)
-        cell(page, *position).click()
-    assert (state(page), piece(page)) == ("lost", (0, 0))
-    expect(page.get_by_role("status")).to_contain_text("The computer wins")
-
-
-def test_keyboard_illegal_moves_and_undo(visit):
-    page = visit("games/wythoff/index")
-    page.locator(".gt-piece").focus()
-    for key in ("ArrowLeft", "ArrowLeft", "ArrowDown", "Enter"):
-        page.keyboard.press(key)
-    expect(page.get_by_role("status")).to_contain_text("No move leads to (10, 14)")
-    for key in ("ArrowUp", "ArrowLeft", "Enter"):
-        page.keyboard.press(key)
-    assert state(page) == "you"
-    expect(page.locator(".gt-history")).to_contain_text("(12, 15) → (9, 15) → ")
-    expect(page.locator(".gt-piece")).to_be_focused()
-    press(page, "Undo")
-    assert piece(page) == (12, 15)
-    press(page, "Hint")
-    hinted = {at.get_attribute("title") for at in page.locator(".gt-hinted").all()}
-    assert hinted == {"(9, 15)", "(4, 7)"}
-    press(page, "New game")
-    assert piece(page) != (12, 15)
-    assert solve(load_game("wythoff"), piece(page)).outcome == "N"
-
-
-def test_misere_play_by_touch(visit):
-    page = visit("games/misere-nim/index", **PHONE)
-    for target, ending in (((0, 0), "lost"), ((1, 0), "won")):
-        page.get_by_role("button", name="Choose the start").tap()
-        cell(page, 3, 0).tap()
-        cell(page, *target).tap()
-        assert state(page) == ending
-
-
-@pytest.mark.parametrize("game", ["kayles", "chomp"])
-def test_hints_win_from_a_site_on_disk(visit, folder, game):
-    page = visit(f"games/{game}/index", root=f"{folder.as_uri()}/")
-    follow_hints(page)
-    assert state(page) == "won"
-
-
 def test_users_text_stays_text(visit):
-    page = visit("games/awkward/index")
+    page = visit("awkward")
     assert page.title().startswith(TITLE)
     assert page.locator("h1").text_content() == TITLE
     assert TITLE in map(str.strip, page.locator(".md-nav__link").all_text_contents())
@@ -236,14 +383,14 @@ def test_users_text_stays_text(visit):
     expect(page.get_by_role("heading", name="# Why <i>?")).to_be_visible()
     assert page.get_by_text("<u>.").inner_html() == "<code>&lt;b&gt;&amp;</code> &lt;u&gt;."
     expect(page.get_by_role("status")).to_contain_text(LABEL)
-    for name in ("index", "games/comparison"):
+    for name in ("index.html", "games/comparison.html"):
         assert TITLE in visit(name).locator(".gt-card strong").all_text_contents()
 
 
 def test_users_text_stays_text_in_search(visit, folder):
     index = json.loads((folder / "searched/search/search_index.json").read_bytes())
     assert not any("<script" in entry["title"] + entry["text"] for entry in index["docs"])
-    page = visit("searched/index")
+    page = visit("searched/sized.html", served=True)
     page.get_by_role("textbox", name="Search").press_sequentially("Café")
     expect(page.locator(".md-search-result__list")).to_contain_text("<script>alert(1)</script>")
     expect(page.locator(".md-search-result__list img")).to_have_count(0)

@@ -1,6 +1,7 @@
 """What a page says, for each kind of game and each status."""
 
 import doctest
+from ast import literal_eval
 from pathlib import Path
 from textwrap import dedent
 
@@ -8,7 +9,7 @@ import pytest
 
 from gametheory import RuleError, check, grundy, load_game
 from gametheory.explain.pages import jobs, standing, study
-from gametheory.explain.pages.sections import comparisons, values
+from gametheory.explain.pages.sections import comparisons
 from gametheory.proof.verdict import Verdict
 from support.pages import play_data, sections_of
 from support.published import published
@@ -20,6 +21,11 @@ from gametheory.symbols import *
 """
 
 
+def cells_of(page):
+    (board,) = play_data(page.markdown)["boards"]
+    return [literal_eval(entry["label"]) for entry in board["positions"]]
+
+
 class Made:
     def __init__(self, spec):
         jobs.seek_proof(spec)
@@ -29,18 +35,9 @@ class Made:
         self.says = sections_of(self.markdown)
 
 
-@pytest.fixture(autouse=True)
-def patient(monkeypatch):
-    """On a slow machine, the proofs are still found."""
-    monkeypatch.setattr(standing, "DISCOVER_SECONDS", 120)
-    monkeypatch.setattr(standing, "PROVE_SECONDS", 120)
-
-
 @pytest.fixture
 def made(monkeypatch, tmp_path):
-    """The page of a game or of a class's source, without the slow images and comparisons."""
-    monkeypatch.setattr(study, "save_figure", lambda _figure, path: path.write_bytes(b""))
-    monkeypatch.setattr(values, "heat_map", lambda _table, _title: None)
+    """The page of a game or of a class's source, without the slow comparisons."""
     monkeypatch.setattr(comparisons, "section", lambda _study: None)
 
     def make(spec):
@@ -145,13 +142,19 @@ def test_a_discovered_proof_is_shown_with_its_automaton(made):
     assert "A player who cannot move wins" in page.says["The rules"]
     assert "(0, 1) (2, 2) (3, 5)" in page.says["The losing positions"]
     assert "Questions" not in page.says
+    assert "every other position has a move" not in page.says["The proof"].lower()
+    assert (
+        "gametheory check misere:wythoff misere-wythoff-certificate.json" in page.says["The proof"]
+    )
 
 
 def test_a_closed_form_is_declared_and_not_proved(made):
     page = made("euclid")
     assert page.status == "declared"
     assert "The proof" not in page.says
-    assert min(min(at["cell"]) for at in play_data(page.markdown)["positions"]) == 1
+    assert "Take a multiple of the smaller heap from the larger" in page.says["The rules"]
+    assert "less than the golden ratio, about 1.618, times the smaller" in page.says["The pattern"]
+    assert min(map(min, cells_of(page))) == 1
 
 
 def test_a_period_is_marked(made):
@@ -174,7 +177,7 @@ def test_a_board_shows_its_winning_moves(made):
     page = made("chomp")
     assert "Exactly one move wins" in page.says["Worked examples"]
     assert "Bite at row 3, column 4." in page.says["Worked examples"]
-    assert "gt-taken" in page.markdown
+    assert "gt-gone gt-picked gt-last" in page.markdown
 
 
 @pytest.mark.parametrize(
@@ -184,15 +187,15 @@ def test_a_board_shows_its_winning_moves(made):
 def test_the_board_plays_as_the_engine_does(made, monkeypatch, spec):
     monkeypatch.setattr(standing, "seek_proof", lambda _game: None)
     game, data = load_game(spec), play_data(made(spec).markdown)
-    positions = data["positions"]
+    positions = data["boards"][0]["positions"]
     assert data["misere"] == spec.startswith("misere")
-    assert all(positions[start]["value"] for start in data["starts"])
+    assert all(data["boards"][n]["positions"][start]["value"] for n, start in data["starts"])
     for entry in positions:
         reached = {positions[index]["value"] for index in entry["options"]}
         assert (entry["value"] == 0) == (0 not in reached and (bool(reached) or not data["misere"]))
         if entry["options"]:
-            assert entry["reply"] in entry["options"]
-            assert entry["value"] == 0 or positions[entry["reply"]]["value"] == 0
+            assert set(entry["best"]) <= set(entry["options"])
+            assert {positions[to]["value"] == 0 for to in entry["best"]} == {entry["value"] > 0}
     for entry in positions[-12:]:
         assert grundy(game, game.read_position(entry["label"])) == entry["value"]
 
@@ -203,9 +206,9 @@ def test_the_piece_never_leaves_the_board(made, monkeypatch):
         class Leaper(VectorGame):
             moves = (Move(2, -1), Move(-1, 2), Move(1, 2), Move(2, 1))
     """)
-    cells = [entry["cell"] for entry in play_data(page.markdown)["positions"]]
-    assert [7, 7] in cells
-    assert [15, 15] not in cells
+    cells = cells_of(page)
+    assert (7, 7) in cells
+    assert (15, 15) not in cells
     assert max(map(max, cells)) == 15
 
 
@@ -226,7 +229,7 @@ def test_many_heaps_lose_only_their_table(made, monkeypatch):
     monkeypatch.setattr(standing, "seek_proof", lambda _game: None)
     page = made("nim:6")
     assert "too large for a table" in page.says["Grundy values"]
-    assert play_data(page.markdown)["positions"]
+    assert play_data(page.markdown)["starts"]
 
 
 def test_a_game_without_positions_is_told_to_name_some(made):
@@ -271,7 +274,7 @@ def test_the_letters_in_the_rules_are_explained(made, monkeypatch):
 
 def test_a_table_of_boards_names_its_largest_size(made):
     """5 × 5 is losing too, so the page must not seem to have looked at it."""
-    assert "sizes up to 4." in made("cram").says["The losing positions"]
+    assert "those up to 4," in made("cram").says["The losing positions"]
 
 
 def test_no_losing_position_is_said_in_words(made, monkeypatch):

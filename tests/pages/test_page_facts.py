@@ -12,7 +12,7 @@ from gametheory import BeattyPairs, Game, Misere, Move, VectorGame, load_game
 from gametheory.explain.pages.catalogue import entries_for, installed_games
 from gametheory.explain.pages.colouring import waves
 from gametheory.explain.pages.pairs import Pairs, recipe_for
-from gametheory.explain.pages.prose import Prose, prose_of
+from gametheory.explain.pages.prose import Paragraph, Prose, prose_of
 from gametheory.explain.pages.relatives import most_typical, relatives
 from gametheory.explain.pages.sections.steps import slides
 from gametheory.explain.pages.small_positions import small_positions
@@ -109,13 +109,25 @@ def test_a_docstring_gives_rules_notes_and_references():
             Second.
         """
 
-    notes = (("Who was W. A. Wythoff?", "A mathematician."), ("", "It is old. Is it? Yes."))
-    assert prose_of(Told()) == Prose(
-        "Take some, or more.", notes, ("First, on two lines.", "Second.")
+    rules = Paragraph("Take some, or more.")
+    notes = (
+        Paragraph("A mathematician.", (), "Who was W. A. Wythoff?"),
+        Paragraph("It is old. Is it? Yes."),
     )
-    assert prose_of(Misere(Told())) == Prose(
-        "Take some, or more. Misère play reverses the usual ending: whoever moves last loses."
-    )
+    assert prose_of(Told()) == Prose(rules, notes, ("First, on two lines.", "Second."))
+    assert prose_of(Misere(Told())) == Prose(rules)
+
+
+@pytest.mark.parametrize(
+    ("text", "words", "items"),
+    [
+        ("Either:\n- one,\n  alone\n- two", "Either:", (("-", "one, alone"), ("-", "two"))),
+        ("Either:\n\n  1) one\n\n  2) two", "Either:", (("1)", "one"), ("2)", "two"))),
+        ("Take x\n- y, or at most\n12 counters.", "Take x - y, or at most 12 counters.", ()),
+    ],
+)
+def test_a_list_in_a_docstring_stays_a_list(text, words, items):
+    assert prose_of(type("Listed", (Game,), {"__doc__": text})()) == Prose(Paragraph(words, items))
 
 
 def test_no_prose_is_borrowed():

@@ -24,9 +24,61 @@ class Awkward(VectorGame):
 """
 
 
+STATIONS = [f"Central Station {side}" for side in ("North", "South", "East", "West", "Harbour")]
+
+OWN_GAMES = f'''
+import networkx as nx
+from gametheory import Game
+
+class Stations(Game):
+    """Close a station. There are two ways:
+
+    - alone, if it is the last
+      that is open;
+    - with the next one round the ring.
+
+    How do I win? Two steps:
+    1. count;
+    2. close.
+    """
+    axes = 0
+    examples = (tuple({STATIONS!r}),)
+
+    def options(self, left):
+        pairs = [set(edge) for edge in self.diagram(left).edges] or [{{name}} for name in left[:1]]
+        return [tuple(name for name in left if name not in pair) for pair in pairs]
+
+    def diagram(self, left):
+        return nx.cycle_graph({STATIONS!r}).subgraph(left)
+
+class Words(Game):
+    axes = 0
+    examples = ("abcde",)
+
+    def options(self, word):
+        return [word[1:], word[:-1]] if word else []
+'''
+
+
+# The site of the browser tests: for each folder, its game.
+SITE = {
+    "wythoff": "wythoff",
+    "misere-wythoff": "misere:wythoff",
+    "moores-nim": "moores-nim",
+    "kayles": "kayles",
+    "laskers-nim": "laskers-nim",
+    "chomp": "chomp",
+    "cram": "cram",
+    "node-kayles": "node-kayles",
+    "awkward": "WORK/awkward.py",
+    "own-stations": "WORK/own.py:Stations",
+    "own-words": "WORK/own.py:Words",
+}
+
+
 def text_of(markup):
     """The words of some HTML, without its scripts and tags."""
-    markup = re.sub(r"<script.*?</script>", "", markup, flags=re.DOTALL)
+    markup = re.sub(r"<(script|template|title).*?</\1>", "", markup, flags=re.DOTALL)
     markup = re.sub(r"</?(strong|em|dfn|a|code)\b[^>]*>", "", markup)
     return " ".join(html.unescape(re.sub("<[^>]*>", " ", markup)).split())
 

@@ -1,19 +1,19 @@
 """Which games a site holds, and the folder of each."""
 
 import re
-import unicodedata
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
 
 from gametheory.errors import GameError
+from gametheory.explain.pages.search import unaccented
 from gametheory.rules.game import Game
 from gametheory.rules.kind import kind_of
+from gametheory.rules.names import parse_name
 from gametheory.rules.parameters import fields_of
 from gametheory.rules.registry import game_names, load_entry, load_game
 
-_FILE = re.compile(r"((?:mis[eè]re\s*:)?).*?([^/\\:]*)\.py\s*(:.*)?", re.IGNORECASE | re.DOTALL)
 _MAX_FOLDER = 60
 
 
@@ -33,12 +33,12 @@ class Entry:
     @property
     def cacheable(self) -> bool:
         """False for a game that is read from a file, or reads one: its inputs are unknown."""
-        values = (getattr(kind_of(self.game).base, f.name) for f in fields_of(self._class))
-        return not _FILE.fullmatch(self.spec) and not any(isinstance(v, Path) for v in values)
-
-    @property
-    def _class(self) -> type[Game]:
-        return type(kind_of(self.game).base)
+        base = kind_of(self.game).base
+        values = [
+            parse_name(self.spec).source,
+            *(getattr(base, f.name) for f in fields_of(type(base))),
+        ]
+        return not any(isinstance(value, Path) for value in values)
 
 
 def entries_for(specs: Iterable[str]) -> list[Entry]:
@@ -50,6 +50,14 @@ def entries_for(specs: Iterable[str]) -> list[Entry]:
         folder = next(name for name in _folder_names(spec) if name not in taken)
         entries.setdefault(identity(game), Entry(spec, folder, game))
     return list(entries.values())
+
+
+def public_name(spec: str) -> str:
+    """The game as a reader would type it: a file is named without the author's folders."""
+    name = parse_name(spec)
+    source = name.source.name if isinstance(name.source, Path) else name.source
+    added = "".join(f"+{word.capitalize()}({amounts})" for word, amounts in name.added)
+    return ":".join(filter(None, (*name.plays, source, name.arguments))) + added
 
 
 def identity(game: Game) -> str:
@@ -73,10 +81,11 @@ def installed_games() -> tuple[list[str], list[str]]:
     return ready, families
 
 
+def folder_name(spec: str) -> str:
+    words = unaccented(public_name(spec).casefold().replace(".py", ""))
+    return "-".join(re.findall("[a-z0-9]+", words))[:_MAX_FOLDER] or "game"
+
+
 def _folder_names(spec: str) -> Iterator[str]:
-    if file := _FILE.fullmatch(spec):
-        spec = "-".join(filter(None, file.groups()))
-    letters = unicodedata.normalize("NFKD", spec.casefold()).encode("ascii", "ignore").decode()
-    name = "-".join(re.findall("[a-z0-9]+", letters))[:_MAX_FOLDER] or "game"
-    yield name
+    yield (name := folder_name(spec))
     yield from (f"{name}-{number}" for number in count(2))

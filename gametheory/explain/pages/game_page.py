@@ -1,11 +1,7 @@
 """A game's page: its sections in reading order, and its card in the gallery."""
 
-import numpy as np
-from matplotlib.figure import Figure
-
-from gametheory.explain.heat_map import draw_heat_map
 from gametheory.explain.pages.markup import Section, macros, markdown, render
-from gametheory.explain.pages.pictures import frame_for, picture
+from gametheory.explain.pages.pictures.heat import largest, write_pixels
 from gametheory.explain.pages.sections import (
     comparisons,
     examples,
@@ -44,7 +40,7 @@ def game_page(study: Study) -> dict[str, str]:
     (study.folder / "index.md").write_text(text, encoding="utf-8")
     return {
         "title": str(game),
-        "rules": study.prose.rules,
+        "rules": str(study.prose.rules),
         "status": status,
         "group": _group(study),
         **_thumbnail(study),
@@ -53,7 +49,7 @@ def game_page(study: Study) -> dict[str, str]:
 
 def _notes(study: Study) -> Section | None:
     notes = study.prose.notes
-    heading = "Questions" if all(question for question, _ in notes) else "About the game"
+    heading = "Questions" if all(note.question for note in notes) else "About the game"
     return Section(heading, render("notes", notes=notes)) if notes else None
 
 
@@ -70,17 +66,19 @@ def _group(study: Study) -> str:
 
 def _thumbnail(study: Study) -> dict[str, str]:
     """The gallery's picture, as HTML or as the name of a file."""
-    game, small, table = study.game, study.small, study.table
-    drawing, file = "", ""
-    if small and not small.size and (frame := frame_for(game, [small.top])):
-        drawing = picture(game, small.top, frame)
-    elif sequence := sequence_of(study):
-        drawing = macros("chart").chart(sequence, axes=False)
-    elif table is not None and table.ndim > 1:
+    table = study.table
+    if study.game.heaps and table is not None and table.ndim > 1:
         corner = values.layer(table)[:_THUMBNAIL_SIDE, :_THUMBNAIL_SIDE]
-        figure = Figure(figsize=(1.2, 1.2), dpi=300)
-        axes = figure.add_axes((0, 0, 1, 1))
-        draw_heat_map(axes, corner, top=max(1, int(np.ma.filled(corner, 0).max())))
-        axes.set_axis_off()
-        file = study.add_figure("thumbnail.png", figure)
-    return {"picture": str(drawing), "thumbnail": file}
+        write_pixels(corner, study.folder / "thumbnail.png", largest(corner))
+        return {"picture": "", "thumbnail": "thumbnail.png"}
+    if study.of_heaps and (sequence := sequence_of(study)):
+        drawing = macros("chart").chart(sequence, axes=False)
+    elif study.small and not study.small.size and (frame := study.stages[0].drawing):
+        small = study.small
+        line = [small.top]
+        for _ in range(2 if frame.look == "board" else 0):  # an empty board says little
+            line += small.best_moves(line[-1])[:1]
+        drawing = frame.picture(line)
+    else:
+        drawing = macros("pictures").emblem()
+    return {"picture": str(drawing), "thumbnail": ""}

@@ -12,10 +12,13 @@ from gametheory.explain.pages import jobs
 from gametheory.explain.pages.cache import Page, PageCache
 from gametheory.explain.pages.catalogue import Entry, entries_for, identity, installed_games
 from gametheory.explain.pages.markup import Section, html_title, markdown, render
+from gametheory.support.machine import core_count
 from gametheory.support.progress import progress
+from gametheory.support.workers import Workers
 
 _GROUPS = ("Two heaps", "More heaps", "One heap at a time", "Boards and other games")
 _WORTH_WORKERS = 4  # pages
+_MAX_WORKERS = 8
 
 Navigation = list[str | dict[str, object]]
 
@@ -96,7 +99,7 @@ def _pages(tasks: Sequence[_Task], cache: PageCache, fresh: bool) -> list[Page]:
     with ExitStack() as stack:
         run: Callable[..., Iterable[object]] = map
         if len(stale) >= (1 if fresh else _WORTH_WORKERS):
-            run = stack.enter_context(jobs.workers()).map
+            run = stack.enter_context(Workers(min(core_count(), _MAX_WORKERS))).map
         unsought = [task.entries[0].spec for task in stale if len(task.entries) == 1]
         with progress("proofs", len(unsought), "games") as advance:
             for _ in run(jobs.seek_proof, unsought):
@@ -120,6 +123,7 @@ def _gallery(
     sections = [
         Section(name, render("gallery", cards=cards, root=root)) for name, cards in groups.items()
     ]
+    sections.append(Section("What the labels mean", render("labels")))
     if families:
         sections.append(Section("Families", render("families", names=families)))
     return markdown("Gallery", opening, sections).encode()

@@ -13,10 +13,10 @@ from typing import Any
 
 import jinja2
 import yaml
-from latex2mathml.converter import convert
 from markupsafe import Markup
 
-from gametheory.explain.pages import board_paths
+from gametheory.explain.pages.formulas import displayed, mathml
+from gametheory.explain.pages.pictures import board_paths, layout
 from gametheory.rules.wording import listing
 
 _BLANKS = re.compile(r"[\x00-\x20\x7f\x85\u2028\u2029\ud800-\udfff]+")  # and what is not text
@@ -38,11 +38,6 @@ def render(template: str, **context: object) -> Markup:
 def macros(template: str) -> Any:
     """The macros of `templates/TEMPLATE.html`, as attributes."""
     return _environment().get_template(f"{template}.html").module
-
-
-def mathml(latex: str, display: str = "inline") -> Markup:
-    """A formula of the engine's as MathML, which browsers typeset without a script."""
-    return Markup(convert(latex, display=display))
 
 
 def markdown(title: str, opening: str, sections: Iterable[Section]) -> str:
@@ -92,9 +87,10 @@ def _environment() -> jinja2.Environment:
         undefined=jinja2.StrictUndefined,
     )
     environment.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
-    environment.globals["paths"] = board_paths
+    environment.globals.update(paths=board_paths, layout=layout)
     environment.filters.update(
         count=_count,
+        displayed=displayed,
         listing=lambda items, joiner="and": listing([str(item) for item in items], joiner),
         mathml=mathml,
         sentence=_sentence,

@@ -7,8 +7,8 @@ from itertools import islice, product
 
 from gametheory.errors import GameError
 from gametheory.explain.pages.catalogue import identity
-from gametheory.explain.pages.small_positions import is_heap_game
 from gametheory.rules.game import Game
+from gametheory.rules.kind import kind_of
 from gametheory.rules.registry import game_names, load_game
 
 _NEAREST = 2
@@ -40,7 +40,7 @@ def most_typical(games: Sequence[Game]) -> Game:
 
 
 def _heaps(game: Game) -> int:
-    return 1 if is_heap_game(game) else game.heaps or 0
+    return 1 if kind_of(game).loose_heaps else game.heaps or 0
 
 
 @cache

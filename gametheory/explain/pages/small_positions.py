@@ -12,9 +12,9 @@ from gametheory.errors import TooLargeError
 from gametheory.rules.cells import by_total
 from gametheory.rules.domain import accept_position
 from gametheory.rules.game import Game, Position, declares
-from gametheory.rules.kind import kind_of
 from gametheory.support.limits import limits
 from gametheory.values.dag import Graph, graph_from
+from gametheory.values.table import cell_reader
 
 BOARD_SIZES = range(16, 25)
 MAX_POSITIONS = 1500
@@ -44,6 +44,24 @@ class SmallPositions:
 
     def winning_moves(self, position: Position) -> list[Position]:
         return [option for option in self.options(position) if self.value(option) == 0]
+
+    def outcome(self, position: Position) -> str:
+        return "N" if self.value(position) else "P"
+
+    def best_moves(self, position: Position) -> list[Position]:
+        """The winner hurries, and the loser delays, which leaves most room for a mistake."""
+        moves = self.winning_moves(position)
+        return sorted(
+            moves or self.options(position), key=self.length.__getitem__, reverse=not moves
+        )
+
+    def line_to(self, position: Position) -> list[Position]:
+        """A shortest play from the top."""
+        return self._lines[position]
+
+    @cached_property
+    def _lines(self) -> dict[Position, list[Position]]:
+        return dict(nx.single_source_shortest_path(self.graph, self.top))
 
     def below(self, position: Position) -> Graph:
         """The part of the graph that play from a position can reach."""
@@ -96,11 +114,6 @@ class SmallPositions:
         return longest
 
 
-def is_heap_game(game: Game) -> bool:
-    """Whether a position is any number of heaps, in normal or misère play."""
-    return kind_of(game).loose_heaps
-
-
 def small_positions(game: Game) -> SmallPositions | None:
     """The largest part of the game that fits on a page, or None if none does."""
     if game.heaps == 2:
@@ -110,10 +123,14 @@ def small_positions(game: Game) -> SmallPositions | None:
             if graph := _graph(game, filter(game.exists, _cells(size))):
                 return SmallPositions(graph, size)
         return None
-    for start in chain(own_examples(game), _table_starts(game)):
-        if graph := _graph(game, [start]):
-            return SmallPositions(graph)
-    return None
+    parts = (small_part(game, start) for start in chain(own_examples(game), _table_starts(game)))
+    return next(filter(None, parts), None)
+
+
+def small_part(game: Game, start: Position) -> SmallPositions | None:
+    """What play from a position can reach, if that fits on a page."""
+    graph = _graph(game, [start])
+    return SmallPositions(graph) if graph else None
 
 
 def own_examples(game: Game) -> list[Position]:
@@ -146,7 +163,7 @@ def _table_starts(game: Game) -> Iterator[Position]:
     """Ever smaller positions from the game's table."""
     axes = table_axes(game)
     for least in (14, 10, 6, 3) if axes == 1 else (3, 2, 1, 0) if axes else ():
-        position = game.table_position(tuple(least + axis % 3 for axis in range(axes)))
+        position = cell_reader(game, axes)(tuple(least + axis % 3 for axis in range(axes)))
         if game.exists(position):
             yield position
 

@@ -1,26 +1,26 @@
 """How much is known of a game's losing positions. This decides every status on a page."""
 
-from contextlib import suppress
 from dataclasses import dataclass
+from math import inf
 
 import numpy as np
 
 from gametheory.analysis.period import Periodicity
-from gametheory.errors import RuleError, TooLargeError
+from gametheory.errors import RuleError
 from gametheory.explain.pages.pairs import Pairs
+from gametheory.explain.pages.prose import formula_in_words
 from gametheory.explain.pages.small_positions import SmallPositions
 from gametheory.explain.pages.table_sizes import MAX_AXES, SEARCH_LIMIT
-from gametheory.proof.discover import discover
-from gametheory.proof.guessing.samples import samples
-from gametheory.proof.prove import claim_of, known_theorem, prove
+from gametheory.proof.claims import claim_of
+from gametheory.proof.discover import discover_by_work
+from gametheory.proof.prove import known_theorem, prove
 from gametheory.proof.verdict import Verdict
 from gametheory.rules.game import Game, normal_form
 from gametheory.rules.notation import show
 from gametheory.support.limits import limits
 from gametheory.values.table import Table
 
-DISCOVER_SECONDS = 4.0
-PROVE_SECONDS = 10.0
+DISCOVER_WORK = 2_500_000  # a few seconds, but counted, so that every machine proves the same
 
 
 @dataclass(frozen=True)
@@ -42,19 +42,17 @@ def seek_proof(game: Game) -> None:
     rules = normal_form(game)
     if rules is None or rules.heaps > MAX_AXES or known_theorem(game) or claim_of(game):
         return
-    with suppress(TooLargeError):
-        with limits(positions=SEARCH_LIMIT):  # compile the kernels first, or that takes the time
-            next(samples(game)).of_value(0)
-        discover(game, time_limit=DISCOVER_SECONDS)
+    discover_by_work(game, DISCOVER_WORK)
 
 
 def claim_verdict(game: Game, stored: Verdict | None) -> Verdict | None:
     """The verdict on the game's own claim. A stored proof may be of another set."""
     if (claim := claim_of(game)) is None:
         return None
-    if stored and getattr(stored.theorem, "slope", None) == claim._slope:
+    if stored and stored.theorem and stored.theorem.states(claim):
         return stored
-    return prove(game, time_limit=PROVE_SECONDS)
+    with limits(positions=SEARCH_LIMIT):  # on the states of an automaton, and not on the clock
+        return prove(game, time_limit=inf)
 
 
 def of_proof(verdict: Verdict) -> Standing:
@@ -100,6 +98,6 @@ def of_closed_form(game: Game, small: SmallPositions) -> Standing | None:
         return None
     return Standing(
         "declared",
-        "The game declares a formula for its Grundy values",
+        formula_in_words(game) or "The game declares a formula for its Grundy values",
         f"It is right at the {len(declared):,} positions tried here, and no checker has proved it.",
     )

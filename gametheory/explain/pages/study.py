@@ -4,52 +4,61 @@ from collections.abc import Mapping
 from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import NamedTuple
+
+from markupsafe import Markup
 
 from gametheory.analysis.period import Periodicity, period
 from gametheory.errors import TooLargeError
-from gametheory.explain.export import save_figure
 from gametheory.explain.pages import standing
-from gametheory.explain.pages.catalogue import identity
+from gametheory.explain.pages.catalogue import identity, public_name
 from gametheory.explain.pages.pairs import Pairs, Recipe, recipe_for
+from gametheory.explain.pages.pictures.frame import Frame
+from gametheory.explain.pages.pictures.heaps import frame_for
 from gametheory.explain.pages.prose import prose_of
 from gametheory.explain.pages.relatives import relatives
 from gametheory.explain.pages.small_positions import (
     Cell,
-    is_heap_game,
     own_examples,
     small_positions,
     table_axes,
 )
+from gametheory.explain.pages.stages import Stage, stages
 from gametheory.explain.pages.standing import Standing
 from gametheory.explain.pages.table_sizes import SEARCH_LIMIT, affordable_table
+from gametheory.proof.beatty.theorem import BeattyTheorem
 from gametheory.proof.store import stored_verdict
 from gametheory.proof.theorem import Report
 from gametheory.proof.verdict import Verdict
 from gametheory.rules.game import Game, Position, normal_form
 from gametheory.rules.heap_game import takes_of
 from gametheory.rules.kind import kind_of
+from gametheory.rules.registry import load_game
 from gametheory.support.limits import limits
 from gametheory.support.numerals import shorten
 from gametheory.values.table import Table
 
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
-
 _HEAPS_FOR_A_PERIOD = 5000
+
+
+class Drawn(NamedTuple):
+    frame: Frame
+    start: Markup
+    moves: list[Markup]
 
 
 class Study:
     """One game, on its way to becoming a page.
 
     Args:
-        game: Any game.
+        spec: The game, as on the command line.
         links: For each game in the site, by its `identity`, the folder of its page.
         folder: Where the page and its files are written.
     """
 
-    def __init__(self, game: Game, links: Mapping[str, str], folder: Path) -> None:
-        self.game = game
+    def __init__(self, spec: str, links: Mapping[str, str], folder: Path) -> None:
+        self.game = game = load_game(spec)
+        self.name = public_name(spec)
         self.folder = folder
         self._links = links
         self.misere = kind_of(game).misere
@@ -57,9 +66,22 @@ class Study:
         self.prose = prose_of(game)
         self.small = small_positions(game)
         self.axes = table_axes(game)
-        self.of_heaps = game.heaps is not None or is_heap_game(game)
-        self.splits = is_heap_game(game) and not self.misere
-        self.drawn = self.small is not None and game.diagram(self.small.top) is not None
+        self.of_heaps = game.heaps is not None or kind_of(game).loose_heaps
+        self.splits = kind_of(game).loose_heaps and not self.misere
+        self.own_examples = own_examples(game)
+
+    @cached_property
+    def stages(self) -> list[Stage]:
+        """What the page can be played on. The first holds `small`."""
+        return list(stages(self.game, self.small, self.own_examples)) if self.small else []
+
+    @cached_property
+    def pictured(self) -> bool:
+        """Whether a position is better told by its picture than by its name."""
+        frame = self.stages[0].drawing if self.stages else None
+        return (
+            frame is not None and frame.look in ("cells", "board", "graph") and not frame.has_tokens
+        )
 
     @cached_property
     def table(self) -> Table | None:
@@ -98,8 +120,8 @@ class Study:
 
     @cached_property
     def pairs(self) -> Pairs | None:
-        slope = getattr(self.proof and self.proof.theorem, "slope", None)
-        return slope and Pairs(slope)
+        theorem = self.proof and self.proof.theorem
+        return Pairs(theorem.slope) if isinstance(theorem, BeattyTheorem) else None
 
     @cached_property
     def recipe(self) -> Recipe | None:
@@ -123,18 +145,41 @@ class Study:
     def examples(self) -> list[Position]:
         """The game's own examples, or else winning positions of two sizes."""
         small = self.small
-        if (own := own_examples(self.game)) or small is None:
-            return own
+        if self.own_examples or small is None:
+            return self.own_examples
         pool = small.cells if small.size else list(small.graph)
         winning = sorted(filter(small.winning_moves, pool), key=small.length.__getitem__)
         hard = [at for at in winning if all(map(small.options, small.winning_moves(at)))] or winning
         chosen = [hard[len(hard) * share // 4] for share in (1, 3)] if hard else pool[-1:]
         return list(dict.fromkeys(chosen))
 
+    def address(self, position: Position) -> tuple[int, int] | None:
+        """The stage on which a position can be played, and its number there."""
+        held = (stage.index.get(position) for stage in self.stages)
+        return next(((stage, at) for stage, at in enumerate(held) if at is not None), None)
+
+    def moves_drawn(self, start: Position, options: list[Position]) -> Drawn | None:
+        """A position and some moves from it, if they have pictures."""
+        address = None if self.of_heaps else self.address(start)
+        if address:  # the same picture as in play, with the moves that led here
+            stage = self.stages[address[0]]
+            frame, line = stage.drawing, stage.small.line_to(start)
+        else:
+            frame, line = frame_for(self.game, [start, *options]), [start]
+        if frame is None:
+            return None
+        moves = [frame.picture([*line, option], moved=True) for option in options]
+        return Drawn(frame, frame.picture(line), moves)
+
+    def shown(self, position: Position) -> str:
+        """A small position in the text: its picture, or else its name."""
+        drawn = self.moves_drawn(position, []) if self.pictured else None
+        return drawn.start if drawn else self.game.show_position(position)
+
     def move(self, position: Position, option: Position) -> str:
         """A move in words, short enough for a caption."""
         words = self.game.describe_move(position, option)
-        if self.drawn:  # the picture says what is left
+        if self.pictured:  # the picture says what is left
             words = words.removesuffix(f", leaving {self.game.show_position(option)}")
         return shorten(words, 160)
 
@@ -170,8 +215,3 @@ class Study:
         """The address of another game's page, if the site has one."""
         folder = self._links.get(identity(game))
         return folder and f"../{folder}/index.html"
-
-    def add_figure(self, name: str, figure: "Figure") -> str:
-        """Save a figure beside the page, and return the file's name."""
-        save_figure(figure, self.folder / name)
-        return name

@@ -20,12 +20,17 @@ theme:
       accent: custom
       toggle: {icon: material/weather-sunny, name: Switch to light mode}
 
-extra_css: [assets/gametheory/pages.css, assets/gametheory/boards.css]
-extra_javascript: [assets/gametheory/steps.js, assets/gametheory/play.js]
+extra_css: [assets/gametheory/pages.css, assets/gametheory/boards.css, assets/gametheory/diagrams.css]
+extra_javascript:
+  - assets/gametheory/steps.js
+  - assets/gametheory/stage.js
+  - assets/gametheory/moves.js
+  - assets/gametheory/play.js
 plugins: [] # search needs a web server
 
 markdown_extensions:
   admonition: {}
+  attr_list: {}
   pymdownx.highlight: {}
   pymdownx.superfences: {}
   toc: {permalink: true}

@@ -1,282 +1,268 @@
-// A game against the engine. This script knows no rules: the page lists every position with
-// its options, its value and the engine's reply, and positions are indices into that list.
+// A game against the computer, whose every reply the page lists. It needs stage.js and moves.js.
 "use strict";
 
-(() => {
-  const REPLY_DELAY_MS = 650;
-  const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1] };
+class Match {
+  static REPLY_DELAY_MS = 700;
+  static LEAST_SCALE = matchMedia("(any-pointer: coarse)").matches ? 0.93 : 0.7; // to hit a cell
+  static NEW_GAMES = 30;
+  static ACTIONS = ["confirm", "hint", "undo", "restart", "random", "pass", "arrange"];
+  static OUTCOMES = { P: "losing", N: "winning", D: "drawn" };
 
-  function make(tag, className = "", text = "") {
-    return Object.assign(document.createElement(tag), { className, textContent: text });
-  }
-
-  /** Two heaps, as a piece on a board. Arrow keys move the focus, and Enter moves the piece. */
-  class BoardView {
-    constructor(stage, data, choose) {
-      this.data = data;
-      this.buttons = new Map();
-      const grid = make("div", "gt-grid");
-      grid.style.setProperty("--size", data.size);
-      const at = new Map(data.positions.map(({ cell }, index) => [String(cell), index]));
-      const cells = new Map();
-      for (let y = data.size - 1; y >= 0; y--) {
-        grid.append(make("span", "gt-axis", y));
-        for (let x = 0; x < data.size; x++) {
-          const button = make("button", (x + y) % 2 ? "gt-cell" : "gt-cell gt-shaded");
-          const index = at.get(String([x, y]));
-          Object.assign(button.dataset, { x, y });
-          button.tabIndex = -1;
-          if (index === undefined) {
-            button.classList.add("gt-absent");
-            button.setAttribute("aria-label", "not in play");
-          } else {
-            this.buttons.set(index, button);
-            button.addEventListener("click", () => choose(index));
-          }
-          cells.set(String([x, y]), button);
-          grid.append(button);
-        }
-      }
-      grid.append(make("span"));
-      for (let x = 0; x < data.size; x++) grid.append(make("span", "gt-axis", x));
-      grid.addEventListener("keydown", (event) => {
-        if (!ARROWS[event.key]) return;
-        event.preventDefault();
-        const [right, up] = ARROWS[event.key];
-        const { x, y } = event.target.dataset;
-        cells.get(String([Number(x) + right, Number(y) + up]))?.focus();
+  constructor(root) {
+    this.root = root;
+    this.data = JSON.parse(root.querySelector("script").textContent);
+    const templates = root.querySelectorAll("template");
+    this.boards = this.data.boards.map((data, number) => new Board(data, templates[number]));
+    this.stage = new Stage(root.querySelector(".gt-stage"), {
+      pick: (piece, how) => this.pick(piece, how),
+      point: (piece) => this.mark(piece),
+      cancel: () => this.select(new Clicks(this.clicks.moves)),
+    });
+    for (const action of Match.ACTIONS) {
+      this.control(action).addEventListener("click", (event) => {
+        const repeated = event.detail > 1 && action !== "undo";
+        if (this.can(action) && !repeated) this[action]();
       });
-      stage.append(grid);
-      this.grid = grid;
     }
-
-    draw({ position, previous, choices, hinted, revealed, choosingStart }) {
-      for (const [index, button] of this.buttons) {
-        const { label, value } = this.data.positions[index];
-        const states = {
-          "gt-piece": [index === position && !choosingStart, "the piece is here"],
-          "gt-trail": [index === previous && !choosingStart, "the piece was here"],
-          "gt-choice": [choices.includes(index), "can be chosen"],
-          "gt-hinted": [hinted.includes(index), "winning move"],
-          "gt-revealed": [revealed && value === 0, "losing position"],
-        };
-        const words = [label];
-        for (const [name, [holds, meaning]] of Object.entries(states)) {
-          if (button.classList.toggle(name, holds)) words.push(meaning);
-        }
-        button.setAttribute("aria-label", words.join(", "));
-        button.title = label;
-        button.tabIndex = index === position ? 0 : -1;
-      }
-      if (this.grid.contains(document.activeElement)) this.focus(position);
-    }
-
-    focus(position) {
-      this.buttons.get(position).focus({ preventScroll: true });
-    }
+    this.control("reveal").addEventListener("change", () => this.draw());
+    this.offerStarts();
+    root.classList.add("gt-live");
+    this.start(...this.fittingStarts()[0]);
   }
 
-  /** Any other game: the position, and one button for each position that can be chosen. */
-  class ListView {
-    constructor(stage, data, choose) {
-      Object.assign(this, { data, choose });
-      this.drawing = stage.querySelector("template")?.content.firstElementChild;
-      this.current = make("div", "gt-current");
-      this.choices = make("div", "gt-choices");
-      this.choices.tabIndex = -1;
-      stage.append(this.current, this.choices);
-    }
+  control(action) {
+    return this.root.querySelector(`[data-action="${action}"]`);
+  }
 
-    /** The picture of a position, with what has gone since `before` still faintly there. */
-    picture(index, before) {
-      const { pieces, heaps, label } = this.data.positions[index];
-      if (pieces) {
-        const drawing = this.drawing.cloneNode(true);
-        const earlier = this.data.positions[before]?.pieces ?? [];
-        for (const shape of drawing.querySelectorAll("[data-piece]")) {
-          const piece = Number(shape.dataset.piece);
-          if (pieces.includes(piece)) continue;
-          shape.classList.add(earlier.includes(piece) ? "gt-taken" : "gt-gone");
-        }
-        drawing.setAttribute("aria-label", label);
-        return drawing;
+  /** Every position is in the menu, and a worked example may have a button. */
+  offerStarts() {
+    const startFrom = (value) => this.start(...value.split(" ").map(Number));
+    const menu = this.control("select");
+    for (const [heading, starts] of this.data.menu) {
+      const group = Object.assign(document.createElement("optgroup"), { label: heading });
+      for (const [board, index] of starts) {
+        group.append(new Option(this.boards[board].positions[index].label, `${board} ${index}`));
       }
-      const picture = make("span", "gt-heaps");
-      for (const size of heaps ?? []) {
-        const heap = make("span", "gt-heap");
-        for (let counter = 0; counter < size; counter++) heap.append(make("i"));
-        picture.append(heap);
-      }
-      picture.append(make("span", "gt-label", label));
-      return picture;
+      menu.append(group);
     }
-
-    draw({ position, previous, choices, hinted, revealed, choosingStart }) {
-      const hadFocus = this.choices.contains(document.activeElement);
-      this.current.replaceChildren(choosingStart ? "" : this.picture(position, previous));
-      const buttons = choices.map((index) => {
-        const { label, value, pieces } = this.data.positions[index];
-        const button = make("button", "gt-choice");
-        button.append(pieces ? this.picture(index, choosingStart ? index : position) : label);
-        button.dataset.index = index;
-        button.classList.toggle("gt-hinted", hinted.includes(index));
-        button.classList.toggle("gt-revealed", revealed && value === 0);
-        button.setAttribute("aria-label", hinted.includes(index) ? `${label}, winning move` : label);
-        button.addEventListener("click", () => this.choose(index));
-        return button;
+    menu.addEventListener("change", () => startFrom(menu.value));
+    for (const button of document.querySelectorAll("[data-start]")) {
+      button.hidden = false;
+      button.addEventListener("click", () => {
+        startFrom(button.dataset.start);
+        this.root.scrollIntoView({ block: "center" });
+        this.stage.element.focus({ preventScroll: true });
+        this.draw();
       });
-      this.choices.replaceChildren(...buttons);
-      if (hadFocus) this.focus();
-    }
-
-    focus() {
-      (this.choices.firstElementChild ?? this.choices).focus({ preventScroll: true });
     }
   }
 
-  class Match {
-    constructor(root) {
-      this.root = root;
-      this.data = JSON.parse(root.querySelector("script").textContent);
-      const View = this.data.size ? BoardView : ListView;
-      this.view = new View(root.querySelector(".gt-stage"), this.data, (to) => this.choose(to));
-      for (const action of ["hint", "undo", "pass", "random", "pick"]) {
-        this.control(action).addEventListener("click", () => this.can(action) && this[action]());
-      }
-      this.control("reveal").addEventListener("change", () => this.draw());
-      root.classList.add("gt-live");
-      this.start(this.data.start);
-    }
+  /** The good starts, best first, that are not drawn too small on this screen. */
+  fittingStarts() {
+    const fitting = this.data.starts.filter(([board, index]) => {
+      const { box } = this.boards[board].positions[index];
+      return !box || this.stage.scaleOf(box) >= Match.LEAST_SCALE;
+    });
+    return (fitting.length ? fitting : this.data.starts).slice(0, Match.NEW_GAMES);
+  }
 
-    control(action) {
-      return this.root.querySelector(`[data-action="${action}"]`);
-    }
+  get now() {
+    return this.history.at(-1);
+  }
 
-    get now() {
-      return this.history.at(-1);
-    }
+  get position() {
+    return this.board.positions[this.now.index];
+  }
 
-    get position() {
-      return this.data.positions[this.now.index];
-    }
+  /** "arranging", "you" or "computer" while the game goes on, and then "won" or "lost". */
+  get state() {
+    if (this.arranging) return "arranging";
+    if (this.position.options.length) return this.now.yourTurn ? "you" : "computer";
+    return this.now.yourTurn === this.data.misere ? "won" : "lost";
+  }
 
-    /** "choosing", "you" or "engine" while the game goes on, and then "won" or "lost". */
-    get state() {
-      if (this.choosingStart) return "choosing";
-      if (this.position.options.length) return this.now.yourTurn ? "you" : "engine";
-      return this.now.yourTurn === this.data.misere ? "won" : "lost";
+  get moves() {
+    const { board, state } = this;
+    if (state === "arranging" && board.look === "grid") {
+      return board.positions.map(({ runs }, to) => board.moveTo(to, runs[0]));
     }
+    return state === "you" || state === "arranging" ? board.moves(this.now) : [];
+  }
 
-    get choices() {
-      if (this.state === "choosing") return this.data.choosable;
-      return this.state === "you" ? this.position.options : [];
+  can(action) {
+    const begun = this.history.length > 1;
+    const allowed = {
+      confirm: Boolean(this.clicks.move),
+      hint: this.state === "you",
+      undo: begun || this.clicks.pieces.length > 0,
+      restart: begun || this.arranging,
+      pass: this.state === "you" && !begun,
+    };
+    return allowed[action] ?? true;
+  }
+
+  start(number, index, arranging = false) {
+    this.origin = [number, index];
+    this.board = this.boards[number];
+    this.arranging = arranging;
+    this.history = [{ index, picks: [], runs: this.board.positions[index].runs, yourTurn: true }];
+    this.control("select").value = `${number} ${index}`;
+    const { look, template, box } = this.board;
+    if (look) this.stage.showPicture(template, arranging && box ? box : this.position.box);
+    this.settle();
+  }
+
+  /** Bring the page up to date after the history has changed. */
+  settle() {
+    clearTimeout(this.timer);
+    if (this.state === "computer") this.timer = setTimeout(() => this.reply(), Match.REPLY_DELAY_MS);
+    this.hinted = [];
+    const { board, moves } = this;
+    if (!board.look) {
+      this.stage.showList(this.position.label, moves.map(({ to }) => [to, board.positions[to].label]));
     }
+    this.select(new Clicks(moves));
+  }
 
-    can(action) {
-      if (action === "undo") return this.history.length > 1 || this.choosingStart;
-      if (action === "pass") return this.state === "you" && this.history.length === 1;
-      return action !== "hint" || this.state === "you";
-    }
+  select(clicks) {
+    this.clicks = clicks;
+    this.draw();
+  }
 
-    start(index) {
-      this.history = [{ index, yourTurn: true, words: "" }];
-      this.settle();
-    }
-
-    /** Bring the page up to date after the history has changed. */
-    settle() {
-      clearTimeout(this.timer);
-      this.choosingStart = this.hinting = false;
-      if (this.state === "engine") this.timer = setTimeout(() => this.reply(), REPLY_DELAY_MS);
-      this.draw();
-    }
-
-    advance(index, words) {
-      this.history.push({ index, yourTurn: !this.now.yourTurn, words });
-      this.settle();
-    }
-
-    choose(index) {
-      const { label, pieces } = this.data.positions[index];
-      if (!this.choices.includes(index)) {
-        if (this.state === "you") this.say(`No move leads to ${label}. Choose a marked cell.`);
-      } else if (this.choosingStart) this.start(index);
-      else this.advance(index, pieces ? "" : `You moved to ${label}.`);
-    }
-
-    reply() {
-      this.advance(this.position.reply, `The computer’s move: ${this.position.words}.`);
-    }
-
-    pass() {
-      this.advance(this.now.index, "");
-    }
-
-    undo() {
-      if (!this.choosingStart) {
-        do this.history.pop();
-        while (!this.now.yourTurn);
-      }
-      this.settle();
-    }
-
-    hint() {
-      this.hinting = true;
-      this.draw();
-      const { value, words } = this.position;
-      this.say(
-        value
-          ? `You can win: ${words}.`
-          : "This position is losing: every move lets the computer win. Undo, or start again.",
-      );
-    }
-
-    random() {
-      const others = this.data.starts.filter((index) => index !== this.history[0].index);
-      this.start(others[Math.floor(Math.random() * others.length)] ?? this.data.start);
-    }
-
-    pick() {
-      clearTimeout(this.timer);
-      this.choosingStart = true;
-      this.draw();
-      this.view.focus(this.now.index);
-    }
-
-    say(words) {
-      this.root.querySelector(".gt-status").textContent = words;
-    }
-
-    draw() {
-      const { state, choices, choosingStart, data, history } = this;
-      const winning = choices.filter((index) => data.positions[index].value === 0);
-      this.view.draw({
-        position: this.now.index,
-        previous: history.at(-2)?.index,
-        choices,
-        hinted: this.hinting && state === "you" ? winning : [],
-        revealed: this.control("reveal").checked,
-        choosingStart,
-      });
-      const drawn = Boolean(this.position.pieces); // then the picture says more than the label
-      const prompt = {
-        choosing: "Choose where to start.",
-        you: drawn ? "Your move." : `Your move, from ${this.position.label}.`,
-        engine: "The computer is to move…",
-        won: data.misere ? "You have no move, so you win!" : "The computer has no move. You win!",
-        lost: `${data.misere ? "The computer has" : "You have"} no move. The computer wins.`,
-      }[state];
-      this.say(choosingStart ? prompt : `${this.now.words} ${prompt}`.trim());
-      this.root.dataset.state = state;
-      for (const action of ["hint", "undo", "pass"]) {
-        this.control(action).setAttribute("aria-disabled", !this.can(action));
-      }
-      const line = history.filter((entry, turn) => entry.index !== history[turn - 1]?.index);
-      const labels = line.map(({ index }) => data.positions[index].label);
-      const played = line.length > 1 && !drawn;
-      this.root.querySelector(".gt-history").textContent = played ? labels.join(" → ") : "";
+  /** A mouse plays a complete move at once. A finger may have missed, so it must tap again. */
+  pick(piece, { touch, double }) {
+    const { clicks } = this;
+    if (piece === clicks.pieces.at(-1) && clicks.move) return this.confirm();
+    if (double || !clicks.moves.length) return;
+    if (clicks.pieces.includes(piece)) return this.select(clicks.without(piece));
+    const more = clicks.with(piece);
+    this.select(more ?? new Clicks(clicks.moves));
+    if (more?.complete && !touch) this.confirm();
+    else if (!more && piece !== undefined) {
+      const verb = this.board.look === "grid" ? "leads to" : "starts at";
+      this.say(`No move ${verb} ${this.stage.nameOf(piece)}.`);
     }
   }
 
-  for (const root of document.querySelectorAll(".gt-play")) new Match(root);
-})();
+  advance({ to, picks, runs }, words = "") {
+    this.history.push({ index: to, picks, runs, words, yourTurn: !this.now.yourTurn });
+    this.settle();
+  }
+
+  confirm() {
+    const { move } = this.clicks;
+    if (this.arranging && this.board.look === "grid") this.start(this.origin[0], move.to);
+    else this.advance(move);
+  }
+
+  reply() {
+    const { best, words } = this.position;
+    const move = this.board.moves(this.now).find(({ to }) => to === best[0]);
+    this.advance(move, `The computer’s move: ${words}.`);
+  }
+
+  pass() {
+    this.advance({ to: this.now.index, picks: [], runs: this.now.runs });
+  }
+
+  undo() {
+    if (!this.clicks.pieces.length) {
+      do this.history.pop();
+      while (!this.now.yourTurn && !this.arranging);
+    }
+    this.settle();
+  }
+
+  hint() {
+    const { outcome, best, words } = this.position;
+    const shown = this.board.look === "grid" || !this.board.look ? best : best.slice(0, 1);
+    const picks = shown.flatMap((to) => this.moves.find((move) => move.to === to).picks);
+    this.hinted = outcome === "P" ? [] : picks;
+    this.select(new Clicks(this.moves));
+    const advice = {
+      N: `You can win: ${words}.`,
+      D: `You cannot win, but you need not lose: ${words}.`,
+      P: "This position is losing: every move lets the computer win. Undo, or restart.",
+    };
+    this.say(advice[outcome]);
+  }
+
+  restart() {
+    this.start(...this.origin);
+  }
+
+  random() {
+    const others = this.fittingStarts().filter((start) => String(start) !== String(this.origin));
+    this.start(...(others[Math.floor(Math.random() * others.length)] ?? this.origin));
+  }
+
+  /** On a grid any cell can be chosen. Elsewhere, moves are made without a reply. */
+  arrange() {
+    if (this.arranging) this.start(this.origin[0], this.now.index);
+    else this.start(...this.origin, true);
+  }
+
+  say(words) {
+    this.root.querySelector(".gt-status").textContent = words.replace(/(\d,) (?=\d)/g, "$1\xa0");
+  }
+
+  /** Mark the picture, with a preview of the move that a click on `pointed` would choose. */
+  mark(pointed) {
+    const { board, clicks, history } = this;
+    const piecesOf = ({ runs }) => new Set([...board.always, ...runs.flat()]);
+    const less = (first, second) => [...first].filter((piece) => !second.has(piece));
+    const changes = (first, second) => [...less(first, second), ...less(second, first)];
+    const scenes = history.map(piecesOf);
+    const here = scenes.at(-1);
+    const { move } = clicks.with(pointed) ?? clicks;
+    const marks = {
+      here,
+      gone: scenes.flatMap((scene) => less(scene, here)),
+      picked: board.always.length ? this.now.picks : history.flatMap(({ picks }) => picks),
+      last: changes(scenes.at(-2) ?? here, here),
+      open: clicks.moves.flatMap(({ picks }) => picks),
+      selected: clicks.pieces,
+      preview: move ? [...move.picks, ...changes(here, piecesOf(move))] : [],
+      hinted: this.hinted,
+      revealed: this.control("reveal").checked ? board.losing : [],
+    };
+    const tiles = scenes.slice(1).map((scene, turn) => new Set(less(scenes[turn], scene)));
+    const sets = Object.entries(marks).map(([name, pieces]) => [name, new Set(pieces)]);
+    this.stage.mark(Object.fromEntries(sets), tiles);
+  }
+
+  draw() {
+    const { board, clicks, history, position, state } = this;
+    const { misere } = this.data;
+    const labelOf = (index) => board.positions[index].label;
+    this.mark();
+    const prompts = {
+      arranging:
+        board.look === "grid"
+          ? "Choose any cell to start from."
+          : "Make any moves, with no reply. Then press “Choose the start” again to play from there.",
+      you: board.named ? `Your move, from ${position.label}.` : "Your move.",
+      computer: "The computer is to move…",
+      won: misere ? "You have no move, so you win!" : "The computer has no move. You win!",
+      lost: `${misere ? "The computer has" : "You have"} no move. The computer wins.`,
+    };
+    const target = clicks.move && board.named ? `Move to ${labelOf(clicks.move.to)}? ` : "";
+    const further = clicks.complete ? "" : ", or pick more";
+    const next = clicks.move ? `${target}Pick it again to play it${further}.` : "Pick the rest of the move.";
+    const words = clicks.pieces.length ? [next] : [this.now.words, prompts[state]];
+    if (this.control("reveal").checked && position.options.length) {
+      words.push(`This position is ${Match.OUTCOMES[position.outcome]}, of value ${position.value}.`);
+    }
+    this.say(words.filter(Boolean).join(" "));
+    Object.assign(this.root.dataset, { state, position: position.label });
+    for (const action of Match.ACTIONS) {
+      this.control(action).setAttribute("aria-disabled", !this.can(action));
+    }
+    this.control("arrange").setAttribute("aria-pressed", this.arranging);
+    const line = history.filter(({ picks }, turn) => picks.length || !turn);
+    const played = line.length > 1 && board.named ? line.map(({ index }) => labelOf(index)) : [];
+    this.root.querySelector(".gt-history").textContent = played.join(" → ");
+  }
+}
+
+for (const root of document.querySelectorAll(".gt-play")) new Match(root);

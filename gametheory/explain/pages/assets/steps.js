@@ -24,7 +24,9 @@ for (const figure of document.querySelectorAll(".gt-steps")) {
 
   button("back").addEventListener("click", () => show(current - 1));
   button("next").addEventListener("click", () => show(current + 1));
-  button("end").addEventListener("click", () => show(current === last ? 0 : last));
+  button("end").addEventListener("click", (event) => {
+    if (event.detail < 2) show(current === last ? 0 : last); // a double click would undo itself
+  });
   figure.addEventListener("keydown", (event) => {
     const change = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
     if (change) show(current + change);

@@ -12,10 +12,11 @@ from gametheory.errors import TooLargeError
 from gametheory.explain.pages.markup import Section, render
 from gametheory.explain.pages.small_positions import table_axes
 from gametheory.explain.pages.study import Study
-from gametheory.explain.pages.table_sizes import SEARCH_LIMIT, affordable_sides
+from gametheory.explain.pages.table_sizes import SEARCH_LIMIT
 from gametheory.rules.game import Game
 from gametheory.support.limits import limits
 from gametheory.values.table import Table
+from gametheory.values.table_sizes import table_sides
 
 _SIDES = {1: 100, 2: 48}
 _OTHER_SIDE = 8
@@ -34,10 +35,10 @@ def section(study: Study) -> Section | None:
 def comparisons(game: Game, others: Iterable[Game]) -> list[Comparison]:
     """The game against each of the others that a page can afford, all on one size of table."""
     axes = table_axes(game)
-    side = min(_SIDES.get(axes, _OTHER_SIDE), max(affordable_sides(game, axes), default=0))
+    side = min(_SIDES.get(axes, _OTHER_SIDE), max(table_sides(game, "page", axes), default=0))
     found = []
     for other in others:
-        if 0 < side <= max(affordable_sides(other, axes), default=0):
+        if 0 < side <= max(table_sides(other, "page", axes), default=0):
             with suppress(TooLargeError), limits(positions=SEARCH_LIMIT):
                 found.append(compare(game, other, side))
     return found

@@ -2,14 +2,11 @@
 
 from dataclasses import dataclass
 
-from markupsafe import Markup
-
 from gametheory.analysis.solve import Solution, solve
 from gametheory.errors import TooLargeError
 from gametheory.explain.pages.markup import Section, render
-from gametheory.explain.pages.pictures import frame_for, picture
 from gametheory.explain.pages.small_positions import SmallPositions
-from gametheory.explain.pages.study import Study
+from gametheory.explain.pages.study import Drawn, Study
 from gametheory.explain.pages.table_sizes import SEARCH_LIMIT
 from gametheory.rules.game import Position
 from gametheory.support.limits import limits
@@ -25,8 +22,7 @@ class Example:
 
     position: Position
     solution: Solution | None
-    drawing: Markup
-    move_drawings: list[Markup]
+    drawn: Drawn | None
 
 
 def section(study: Study) -> Section | None:
@@ -46,9 +42,7 @@ def _example(study: Study, position: Position) -> Example:
     except TooLargeError:
         solution = None
     moves = solution.winning_moves if solution else []
-    frame = frame_for(study.game, [position, *moves])
-    drawings = [picture(study.game, option, frame, position) for option in moves]
-    return Example(position, solution, picture(study.game, position, frame), drawings)
+    return Example(position, solution, study.moves_drawn(position, moves))
 
 
 def _trap(small: SmallPositions, examples: list[Example]) -> Position | None:

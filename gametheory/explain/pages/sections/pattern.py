@@ -7,9 +7,7 @@ from gametheory.explain.pages.study import Study
 _FRACTIONS_LISTED = 9
 
 
-def section(study: Study) -> Section | None:
-    if not study.standings:
-        return None
+def section(study: Study) -> Section:
     fractions = _fractions(study.pairs) if study.pairs else None
     return Section("The pattern", render("pattern", study=study, fractions=fractions))
 

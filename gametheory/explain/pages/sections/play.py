@@ -1,69 +1,114 @@
-"""A board to play on. The page carries every position, so its script needs no rules."""
+"""A picture to play on. The page carries every position, so its script needs no rules."""
+
+from functools import reduce
 
 from gametheory.explain.pages.markup import Section, render
-from gametheory.explain.pages.pictures import counters, frame_for
-from gametheory.explain.pages.small_positions import SmallPositions, own_examples
+from gametheory.explain.pages.pictures.frame import Box, Frame
+from gametheory.explain.pages.pictures.heaps import Rows
+from gametheory.explain.pages.stages import Stage
 from gametheory.explain.pages.study import Study
 from gametheory.rules.game import Position
 
-_STARTS_OFFERED = 24
+_LEAST_HEIGHT, _LIST_HEIGHT = 80, 150  # pixels
+_BESIDE_CONTROLS = 340
 
 
 def section(study: Study) -> Section:
-    game, small = study.game, study.small
-    playable = _playable(small) if small else []
-    if small is None or not any(map(small.options, playable)):
+    stages = study.stages
+    if not any(stage.small.options(at) for stage in stages for at in stage.index):
         return Section("Play", render("play", study=study, data=None))
-    index = {position: number for number, position in enumerate(playable)}
-    frame = None if small.size else frame_for(game, playable[::-1])
-
-    def record(position: Position) -> dict[str, object]:
-        options = small.options(position)
-        entry: dict[str, object] = {
-            "label": game.show_position(position),
-            "value": small.value(position),
-            "options": [index[option] for option in options],
-        }
-        if options:
-            # In a lost position, the longest game leaves the most room for a mistake.
-            reply = max(small.winning_moves(position) or options, key=small.length.__getitem__)
-            entry |= {"reply": index[reply], "words": study.move(position, reply)}
-        if small.size:
-            return entry | {"cell": position}
-        if frame:
-            return entry | {"pieces": frame.numbers(position)}
-        return entry | {"heaps": counters(game, position)}
-
-    longest_first = sorted(playable, key=small.length.__getitem__, reverse=True)
-    starts = _good_starts(small, longest_first)
-    own = [at for at in own_examples(game) if at in index and small.value(at)]
+    examples = list(filter(study.address, study.examples))
+    menu = [("Examples", examples), ("All positions", _in_menu_order(study))]
     data = {
         "misere": study.misere,
-        "size": small.size,
-        "positions": [record(position) for position in playable],
-        "start": index[max(own, key=small.length.__getitem__, default=starts[0])],
-        "starts": [index[at] for at in starts],
-        "choosable": [index[at] for at in longest_first[: None if small.size else _STARTS_OFFERED]],
+        "boards": [_board(study, stage) for stage in stages],
+        "starts": list(map(study.address, _good_starts(study))),
+        "menu": [(heading, list(map(study.address, starts))) for heading, starts in menu if starts],
     }
-    return Section("Play", render("play", study=study, data=data, frame=frame))
+    width, height = map(max, zip(*map(_size, stages), strict=True))
+    html = render("play", study=study, data=data, height=height, wide=width > _BESIDE_CONTROLS)
+    return Section("Play", html)
 
 
-def _playable(small: SmallPositions) -> list[Position]:
-    """The positions from which play never leaves the board."""
-    if not small.size:
-        return list(small.graph)
-    staying: dict[Position, None] = {}
-    for position in small.graph:
-        if small.on_board(position) and all(to in staying for to in small.options(position)):
-            staying[position] = None
-    return list(staying)
+def _size(stage: Stage) -> tuple[int, int]:
+    """The natural size of the picture at the start. A grid or a list takes the room there is."""
+    if stage.frame is None or stage.small.size:
+        return 0, _LIST_HEIGHT
+    left, top, right, bottom = stage.frame.box(stage.frame.scene(stage.small.top))
+    return right - left, max(_LEAST_HEIGHT, bottom - top)
 
 
-def _good_starts(small: SmallPositions, longest_first: list[Position]) -> list[Position]:
-    """Long games that the first player can win, but not with one move."""
-    hard = [
-        position
-        for position in longest_first
-        if small.value(position) and all(map(small.options, small.winning_moves(position)))
-    ]
-    return hard[: max(_STARTS_OFFERED, len(hard) // 2 if small.size else 0)] or longest_first[:1]
+def _board(study: Study, stage: Stage) -> dict[str, object]:
+    """What `Board` in moves.js reads."""
+    small, index, frame = stage.small, stage.index, stage.frame
+    scenes = {at: frame.scene(at) if frame else frozenset() for at in index}
+    always = (
+        reduce(frozenset.intersection, scenes.values()) if frame and frame.has_tokens else set()
+    )
+    boxes = _boxes(stage, frame) if frame else {}
+
+    def record(position: Position) -> dict[str, object]:
+        options, best = [index[to] for to in small.options(position)], small.best_moves(position)
+        entry: dict[str, object] = {
+            "label": study.game.show_position(position),
+            "value": small.value(position),
+            "outcome": small.outcome(position),
+            "options": options,
+            "best": [index[to] for to in best],
+            "words": study.move(position, best[0]) if best else "",
+            "box": boxes.get(position),
+        }
+        if isinstance(frame, Rows):
+            return entry | {"runs": frame.runs(position)}
+        picks = stage.picks[position] if stage.picks else [[(to,)] for to in options]
+        return entry | {"runs": [sorted(scenes[position] - always)], "picks": picks}
+
+    board: dict[str, object] = {
+        "look": frame and frame.look,
+        "named": not study.pictured,
+        "always": sorted(always),
+        "losing": [frame.number(at) for at in index if small.outcome(at) == "P"]
+        if frame and small.size
+        else [],
+        "box": frame.whole_box if frame and small.size else None,
+        "positions": list(map(record, index)),
+    }
+    if isinstance(frame, Rows):  # by the number of places in a row
+        board["breaks"] = {2 * size - 1: ways for size, ways in frame.breaks.items()}
+    return board
+
+
+def _boxes(stage: Stage, frame: Frame) -> dict[Position, Box]:
+    """For each position, the part of the picture that a game from it needs."""
+    boxes: dict[Position, Box] = {}
+    for position in stage.index:
+        later = [] if isinstance(frame, Rows) else stage.small.options(position)
+        needed = [
+            frame.box(frame.scene(position)),
+            *(boxes.get(to, frame.whole_box) for to in later),
+        ]
+        left, top, right, bottom = zip(*needed, strict=True)
+        boxes[position] = min(left), min(top), max(right), max(bottom)
+    return boxes
+
+
+def _good_starts(study: Study) -> list[Position]:
+    """Games that the first player can win, but not with one move: examples and long ones first."""
+    lengths: dict[Position, int] = {}
+    won, hard = set(), set()
+    for stage in study.stages:
+        small = stage.small
+        lengths |= {at: small.length[at] for at in stage.index}
+        won |= {at for at in stage.index if small.outcome(at) == "N"}
+        hard |= {at for at in stage.index if all(map(small.options, small.winning_moves(at)))}
+    ordered = sorted(lengths, key=lengths.__getitem__, reverse=True)
+    own = [at for at in ordered if at in won and at in study.own_examples]
+    movable = [at for at in ordered if lengths[at]]
+    return (
+        list(dict.fromkeys(own + [at for at in movable if at in won and at in hard])) or ordered[:1]
+    )
+
+
+def _in_menu_order(study: Study) -> list[Position]:
+    positions = dict.fromkeys(at for stage in study.stages for at in reversed(stage.index))
+    return sorted(positions) if study.of_heaps else list(positions)

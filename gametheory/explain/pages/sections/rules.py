@@ -3,7 +3,6 @@
 import re
 
 from gametheory.explain.pages.markup import Section, render
-from gametheory.explain.pages.pictures import frame_for, picture
 from gametheory.explain.pages.small_positions import Cell, SmallPositions, has_no_empty_heap
 from gametheory.explain.pages.study import Study
 from gametheory.rules.game import Game, Position, normal_form
@@ -13,18 +12,20 @@ from gametheory.rules.normal_form import Rules
 from gametheory.rules.wording import condition_in_words, listing, move_in_words, ordinal
 
 _IDEAL_CELL = (8, 6)
-_MOVES_SHOWN = 8
+_MOVES_SHOWN = 7
 
 
 def section(study: Study) -> Section:
     rules, small = normal_form(study.game), study.small
-    context: dict[str, object] = {"piece": None, "start": None}
+    context: dict[str, object] = {"piece": None, "options": None}
     if small and small.has_moves:
         context |= _moves_on_board(small, rules) if small.size else _moves_as_pictures(study, small)
     moves = _moves_in_words(study.game)
     terminal = condition_in_words(rules.terminal) if rules and rules.terminal is not None else ""
-    letters = _letters([terminal, *(words for _, words in moves)]) if rules else []
-    html = render("rules", study=study, moves=moves, terminal=terminal, letters=letters, **context)
+    domain = condition_in_words(rules.domain) if rules and rules.domain is not None else ""
+    letters = _letters([terminal, domain, *(words for _, words in moves)]) if rules else []
+    context |= {"moves": moves, "terminal": terminal, "domain": domain, "letters": letters}
+    html = render("rules", study=study, **context)
     return Section("The rules", html)
 
 
@@ -73,7 +74,6 @@ def _moves_on_board(small: SmallPositions, rules: Rules | None) -> dict[str, obj
 
 def _moves_as_pictures(study: Study, small: SmallPositions) -> dict[str, object]:
     """A simple position with as many moves as can be shown."""
-    game = study.game
 
     def merit(at: Position) -> tuple[bool, int, int, int]:
         count = len(small.options(at))
@@ -82,8 +82,4 @@ def _moves_as_pictures(study: Study, small: SmallPositions) -> dict[str, object]
     few = [at for at in small.graph if len(small.options(at)) <= _MOVES_SHOWN]
     start = max(few, key=merit)
     options = small.options(start)
-    frame = frame_for(game, [start, *options])
-    return {
-        "start": picture(game, start, frame),
-        "options": [(picture(game, to, frame, start), study.move(start, to)) for to in options],
-    }
+    return {"start": start, "options": options, "drawn": study.moves_drawn(start, options)}

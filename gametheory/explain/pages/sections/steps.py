@@ -5,7 +5,6 @@ from typing import Literal
 
 from gametheory.explain.pages.colouring import Wave, waves
 from gametheory.explain.pages.markup import Section, render
-from gametheory.explain.pages.pictures import frame_for, picture
 from gametheory.explain.pages.study import Study
 from gametheory.rules.game import Position
 from gametheory.values.dag import Graph
@@ -30,7 +29,7 @@ class Slide:
 
 
 def section(study: Study) -> Section:
-    game, small = study.game, study.small
+    small = study.small
     heading = "Who wins?"
     if small is None:
         return Section(heading, render("steps", study=study, slides=None))
@@ -39,13 +38,8 @@ def section(study: Study) -> Section:
     else:
         graph = small.below(small.largest_within(_POSITIONS_SHOWN))
         shown = sorted(graph, key=small.length.__getitem__)
-    frame = None if small.size else frame_for(game, shown[::-1])
     html = render(
-        "steps",
-        study=study,
-        slides=slides(graph, shown, misere=study.misere),
-        shown=shown,
-        drawn=lambda at: picture(game, at, frame) if frame else game.show_position(at),
+        "steps", study=study, slides=slides(graph, shown, misere=study.misere), shown=shown
     )
     return Section(heading, html)
 

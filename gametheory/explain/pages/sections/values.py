@@ -1,9 +1,8 @@
 """Grundy values: one mex worked out on a small DAG, the table, and the large picture."""
 
-from gametheory.explain.graph_drawing import draw_graph
-from gametheory.explain.heat_map import heat_map
 from gametheory.explain.pages.markup import Section, render
-from gametheory.explain.pages.pictures import frame_for, picture
+from gametheory.explain.pages.pictures.heat import heat_map
+from gametheory.explain.pages.pictures.position_graph import position_graph
 from gametheory.explain.pages.sequence import sequence_of
 from gametheory.explain.pages.small_positions import SmallPositions
 from gametheory.explain.pages.study import Study
@@ -11,7 +10,7 @@ from gametheory.values.table import Table
 
 _GRAPH_POSITIONS = 9
 _TABLE_SIDE = 13
-_LEAST_HEAT_MAP = 32
+_LEAST_HEAT_MAP, _HEAT_MAP_SIDE = 32, 128
 
 
 def section(study: Study) -> Section:
@@ -19,7 +18,7 @@ def section(study: Study) -> Section:
     flat = None if table is None or table.ndim == 1 else layer(table)
     heat = None
     if flat is not None and len(flat) >= _LEAST_HEAT_MAP:
-        heat = study.add_figure("heat-map.png", heat_map(flat, "Grundy values"))
+        heat = heat_map(flat[:_HEAT_MAP_SIDE, :_HEAT_MAP_SIDE], study.folder / "heat-map.png")
     html = render(
         "values",
         study=study,
@@ -27,6 +26,7 @@ def section(study: Study) -> Section:
         columns=None if flat is None else flat[:_TABLE_SIDE, :_TABLE_SIDE].tolist(),
         sequence=sequence_of(study),
         heat=heat,
+        heat_side=0 if flat is None else min(len(flat), _HEAT_MAP_SIDE),
     )
     return Section("Grundy values", html)
 
@@ -38,7 +38,6 @@ def layer(table: Table) -> Table:
 
 def _worked_mex(study: Study, small: SmallPositions) -> dict[str, object] | None:
     """A small position, at best one whose value is a gap among those of its options."""
-    game = study.game
 
     def merit(position: object) -> tuple[bool, int, int]:
         value = small.value(position)
@@ -50,11 +49,9 @@ def _worked_mex(study: Study, small: SmallPositions) -> dict[str, object] | None
         return None
     start = max(fitting, key=merit)
     options = sorted(small.options(start), key=small.value)
-    frame = frame_for(game, [start, *options])
     return {
         "start": start,
         "options": options,
         "seen": sorted(set(map(small.value, options))),
-        "drawn": lambda at: picture(game, at, frame) if frame else game.show_position(at),
-        "image": study.add_figure("graph.svg", draw_graph(game, small.below(start))),
+        "graph": position_graph(small.below(start), study.shown, pictured=study.pictured),
     }

@@ -32,6 +32,15 @@ def arrows(start: Cell, targets: Iterable[Cell]) -> str:
     )
 
 
+def arrow_head(tail: complex, tip: complex, size: float) -> str:
+    back = (tail - tip) / abs(tail - tip) * size
+    return f"M{point(tip + back * (1 + 0.9j))}L{point(tip)} {point(tip + back * (1 - 0.9j))}"
+
+
+def point(at: complex) -> str:
+    return f"{round(at.real, 1):g} {round(at.imag, 1):g}"
+
+
 def _centre(cell: Cell) -> complex:
     return complex(PITCH * cell[0], -PITCH * cell[1])
 
@@ -42,10 +51,4 @@ def _way(start: Cell, target: Cell) -> complex:
 
 
 def _arrow(tail: complex, tip: complex, head: float) -> str:
-    back = (tail - tip) / abs(tail - tip) * head
-    left, right = tip + back * (1 + 0.9j), tip + back * (1 - 0.9j)
-    return f"M{_point(tail)}L{_point(tip)}M{_point(left)}L{_point(tip)} {_point(right)}"
-
-
-def _point(point: complex) -> str:
-    return f"{round(point.real, 1):g} {round(point.imag, 1):g}"
+    return f"M{point(tail)}L{point(tip)}{arrow_head(tail, tip, head)}"

@@ -1,0 +1,116 @@
+"""Where the vertices of a graph go, and the lines between them. Points are complex numbers."""
+
+import cmath
+import unicodedata
+from collections.abc import Iterator, Mapping
+from itertools import combinations
+from math import inf
+from textwrap import wrap
+from typing import Any, TypeAlias
+
+import networkx as nx
+
+from gametheory.explain.pages.pictures.board_paths import arrow_head, point
+
+Points: TypeAlias = Mapping[Any, complex]
+
+RADIUS = 13
+LINE_HEIGHT = 15
+_LETTER_WIDTH = 8.6
+_LETTERS_IN_LINE = 14
+_GAP = 20  # between two vertices
+_LAYOUTS_TRIED = 16
+
+
+def lines_of(label: str) -> list[str]:
+    return wrap(label, _LETTERS_IN_LINE)
+
+
+def half_size(label: str) -> complex:
+    """From the centre to a corner of a box that holds the whole label."""
+    lines = lines_of(label) or [""]
+    letters = max(sum(1 + (unicodedata.east_asian_width(c) in "WF") for c in s) for s in lines)
+    width = max(RADIUS, round(letters * _LETTER_WIDTH / 2) + 4)
+    return complex(width, RADIUS + LINE_HEIGHT * (len(lines) - 1) // 2)
+
+
+def is_cell(node: object) -> bool:
+    return isinstance(node, tuple) and len(node) == 2 and all(type(at) is int for at in node)
+
+
+def lay_out(graph: "nx.Graph[Any]", halves: Points) -> Points:
+    """The layout that needs the least room to keep boxes of these sizes apart."""
+    gap = _GAP + 12 * graph.is_directed()  # room for an arrow's head
+    scaled = (
+        {node: at * scale for node, at in points.items()}
+        for points in _layouts(graph)
+        if (scale := _scale(graph, points, halves, gap)) < inf
+    )
+    best = min(scaled, key=_extent)
+    return {node: complex(round(at.real), round(at.imag)) for node, at in best.items()}
+
+
+def edge_path(ends: Points, halves: Points, *, directed: bool, bent: bool) -> str:
+    """An SVG path from the rim of one vertex to that of the other, or a loop if there is one."""
+    (source, start), (target, end) = next(iter(ends.items())), list(ends.items())[-1]
+    if source == target:
+        top = start - (halves[source].imag - 2) * 1j
+        route = [top - 8, top - 24 - 30j, top + 24 - 30j, top + 8]
+    else:
+        middle = (start + end) / 2 + (12j * _unit(end - start) if bent else 0)
+        route = [_rim(start, halves[source], middle), middle, _rim(end, halves[target], middle)]
+    path = f"M{point(route[0])}{'Q' if len(route) == 3 else 'C'}{' '.join(map(point, route[1:]))}"
+    return path + (arrow_head(route[-2], route[-1], 5) if directed else "")
+
+
+def _layouts(graph: "nx.Graph[Any]") -> Iterator[Points]:
+    """The places that the graph asks for, or that its names suggest, or else several tries."""
+    given = {node: complex(x, -y) for node, (x, y) in nx.get_node_attributes(graph, "pos").items()}
+    if len(set(given.values())) == len(graph):
+        yield given
+    elif all(map(is_cell, graph)):
+        yield {(row, column): complex(column, row) for row, column in graph}
+    else:
+        yield {node: cmath.rect(1, cmath.tau * i / len(graph)) for i, node in enumerate(graph)}
+        for seed in range(_LAYOUTS_TRIED):
+            layout = nx.spring_layout(graph.to_undirected(), weight=None, seed=seed)
+            yield {node: complex(*xy) for node, xy in layout.items()}
+
+
+def _scale(graph: "nx.Graph[Any]", points: Points, halves: Points, gap: int) -> float:
+    """The factor that parts the boxes and, within reason, clears them of others' edges."""
+
+    def parting(first: Any, second: Any) -> float:
+        apart, room = points[first] - points[second], halves[first] + halves[second]
+        sides = ((room.real, apart.real), (room.imag, apart.imag))
+        return min(((needed + gap) / abs(has) for needed, has in sides if has), default=inf)
+
+    def clearing() -> Iterator[float]:
+        for start, end in graph.edges():
+            along = points[end] - points[start]
+            for node in points.keys() - {start, end} if along else ():
+                offset, half = (points[node] - points[start]) / along, halves[node]
+                if 0 < offset.real < 1 and (distance := abs(offset.imag * along)) > 1e-9:
+                    normal = _unit(along) * 1j
+                    reach = abs(half.real * normal.real) + abs(half.imag * normal.imag)
+                    yield (reach + 3) / distance
+
+    apart = max((parting(*pair) for pair in combinations(points, 2)), default=1.0)
+    return max(apart, min(max(clearing(), default=0), 2 * apart))
+
+
+def _extent(points: Points) -> float:
+    xs, ys = [at.real for at in points.values()], [at.imag for at in points.values()]
+    return max(max(xs) - min(xs), max(ys) - min(ys))
+
+
+def _rim(centre: complex, half: complex, towards: complex) -> complex:
+    """Where a line from the centre leaves a disc, or else a box."""
+    way = _unit(towards - centre)
+    sides = ((half.real, way.real), (half.imag, way.imag))
+    is_disc = half == complex(RADIUS, RADIUS)
+    return centre + way * (2 + (RADIUS if is_disc else min(h / abs(w) for h, w in sides if w)))
+
+
+def _unit(vector: complex) -> complex:
+    return vector / abs(vector)
