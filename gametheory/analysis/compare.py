@@ -1,23 +1,22 @@
 """`compare`: where two games part ways."""
 
-import time
 from collections.abc import Callable, Iterable, Sequence
 from functools import cache
-from itertools import takewhile
 from math import prod
 from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
-from gametheory.analysis.comparison import Comparison, Difference
+from gametheory.analysis.comparison import Comparison, Difference, OnlyIn
 from gametheory.analysis.move_differences import compare_moves
 from gametheory.analysis.slopes import beams
 from gametheory.errors import GameError, TooLargeError
-from gametheory.proof.prove import claim_of, known_theorem, try_claim
+from gametheory.proof.discover import discover
+from gametheory.proof.prove import claim_of, known_theorem
 from gametheory.rules.cells import Cell, by_total
 from gametheory.rules.domain import accept_shape
-from gametheory.rules.game import Game
+from gametheory.rules.game import Game, normal_form
 from gametheory.rules.kind import kind_of
 from gametheory.rules.reading import holding_rules
 from gametheory.support.limits import require_memory
@@ -31,10 +30,9 @@ _Test: TypeAlias = Callable[[_Tables], _Flags]
 
 _BYTES_PER_CELL = 10  # two tables of 16-bit values, and six arrays of flags
 _SMALL_TABLE = 4096  # cells
-_TIME_LIMIT = 10.0  # seconds, to show that two proved sets are equal
 
 
-def compare(first: Game, second: Game, size: Size = None) -> Comparison:
+def compare(first: Game, second: Game, size: Size = None, *, prove: bool = False) -> Comparison:
     """Compare the moves, outcomes and Grundy values of two games.
 
     Args:
@@ -43,17 +41,20 @@ def compare(first: Game, second: Game, size: Size = None) -> Comparison:
             was left at its default, takes that of the other.
         size: The size of the table, for every axis or for each. The default is 100 for two
             heaps, 1000 for one, and less for more heaps and for boards.
+        prove: Run `discover` on a game that has no proof, to say where the two differ at any size.
 
     Examples:
         >>> from gametheory import load_game
         >>> compare(load_game("wythoff"), load_game("nim"), 10).first_outcome_difference
         (1, 1)
     """
-    return compare_all(first, [second], size)[0]
+    return compare_all(first, [second], size, prove=prove)[0]
 
 
 @holding_rules()
-def compare_all(first: Game, others: Iterable[Game], size: Size = None) -> list[Comparison]:
+def compare_all(
+    first: Game, others: Iterable[Game], size: Size = None, *, prove: bool = False
+) -> list[Comparison]:
     """Compare each of the others with the first, whose table is computed once."""
     jobs = [_fitted(first, other, size) for other in others]  # refuse before any work
 
@@ -62,7 +63,7 @@ def compare_all(first: Game, others: Iterable[Game], size: Size = None) -> list[
         return grundy_table(first, shape)
 
     return [
-        _compare(ours, theirs, (first_table(shape), grundy_table(theirs, shape)))
+        _compare(ours, theirs, (first_table(shape), grundy_table(theirs, shape)), prove)
         for ours, theirs, shape in jobs
     ]
 
@@ -103,7 +104,7 @@ def _takes_any_number_of_heaps(game: Game) -> bool:
     return at_default and game.with_heaps(_axes(game) + 1) is not game
 
 
-def _compare(first: Game, second: Game, tables: _Tables) -> Comparison:
+def _compare(first: Game, second: Game, tables: _Tables, prove: bool) -> Comparison:
     shape = tables[0].shape
     masks = [np.ma.getmaskarray(table) for table in tables]
     compared = prod(shape) - int(np.count_nonzero(masks[0] | masks[1]))
@@ -115,6 +116,7 @@ def _compare(first: Game, second: Game, tables: _Tables) -> Comparison:
         raise GameError(f"{first} and {second} share no position in this table; give a larger size")
     outcome, outcome_count = _differences(first, second, tables, _outcomes_differ)
     grundy, grundy_count = _differences(first, second, tables, _values_differ)
+    proved_same, exact = _proved(first, second, prove)
     on_two_heaps = first.heaps == second.heaps == 2
     return Comparison(
         first=first,
@@ -130,7 +132,8 @@ def _compare(first: Game, second: Game, tables: _Tables) -> Comparison:
         same_grundy=compared - grundy_count,
         p_counts=(int(ours), int(theirs), int(shared)),
         slopes=tuple(beams(table) if on_two_heaps else None for table in tables),
-        proved_same=outcome is None and _proved_same(first, second),
+        proved_same=proved_same,
+        exact=exact,
     )
 
 
@@ -179,15 +182,22 @@ def _first_difference(tables: _Tables, flags: _Flags) -> Difference | None:
     return Difference(cell, (int(tables[0][cell]), int(tables[1][cell])), is_first)
 
 
-def _proved_same(first: Game, second: Game) -> bool:
-    """Whether both games' P-positions are proved, and the two proved sets are equal."""
+def _proved(first: Game, second: Game, search: bool) -> tuple[bool, tuple[OnlyIn, OnlyIn] | None]:
+    """Whether the P-positions are proved to be the same, and where they are proved to differ."""
+    ours, theirs = normal_form(first), normal_form(second)
+    if ours is None or theirs is None:
+        return False, None
+    theorems = {}
     # A game with no claim answers at once, and may spare us the proof of the other's claim.
-    games = sorted((first, second), key=lambda game: claim_of(game) is not None)
-    theorems = list(filter(None, takewhile(bool, map(known_theorem, games))))
-    if len(theorems) < 2:
-        return False
-    if theorems[0].p_key == theorems[1].p_key:
-        return True
-    # The proofs may give one set in two forms. It is one set if one claim holds for both games.
-    claim, deadline = claim_of(games[1]), time.monotonic() + _TIME_LIMIT
-    return claim is not None and all(try_claim(game, claim, deadline).theorem for game in games)
+    for game in sorted((first, second), key=lambda game: claim_of(game) is not None):
+        if (theorem := known_theorem(game) or (discover(game).theorem if search else None)) is None:
+            return False, None
+        theorems[id(game)] = theorem
+    one, other = theorems[id(first)], theorems[id(second)]
+    if one.p_key == other.p_key:
+        return True, (OnlyIn("0", ()),) * 2
+    from gametheory.analysis.proved_sets import exact_difference
+
+    exact = exact_difference((ours, one), (theirs, other))
+    agree = exact is not None and not any(part.positions for part in exact)
+    return agree and ours.domain_cases == theirs.domain_cases, exact

@@ -10,6 +10,8 @@ from gametheory.rules.cells import Cell
 from gametheory.rules.game import Game
 from gametheory.rules.kind import kind_of
 from gametheory.rules.notation import show
+from gametheory.rules.phrases import as_text, as_words
+from gametheory.rules.terms import Condition
 from gametheory.support.basis import Basis
 from gametheory.support.numerals import shorten
 from gametheory.values.table import Table
@@ -29,6 +31,43 @@ class Difference:
     is_first: bool
 
 
+@dataclass(frozen=True)
+class OnlyIn:
+    """The P-positions of one game that are N-positions of the other, at any size.
+
+    Attributes:
+        amount: Their number, or "finitely many" or "infinitely many".
+        positions: All of them if they are few, and otherwise the first.
+        formula: If they are not all listed, a condition for them, where one was found.
+    """
+
+    amount: str
+    positions: tuple[Cell, ...]
+    formula: Condition | None = None
+
+    @property
+    def complete(self) -> bool:
+        return self.amount == str(len(self.positions))
+
+    def as_data(self) -> dict[str, object]:
+        return {
+            "positions": self.positions,
+            "complete": self.complete,
+            "finite": self.amount != "infinitely many",
+            "formula": None
+            if self.formula is None
+            else as_text(self.formula, len(self.positions[0])),
+        }
+
+    def __str__(self) -> str:
+        listing = ", ".join(map(show, self.positions))
+        if self.complete:
+            return listing or "none"
+        if self.formula is not None:
+            return f"those with {as_words(self.formula, len(self.positions[0]))}"
+        return f"{self.amount}, starting with {listing}"
+
+
 @dataclass(frozen=True, eq=False)
 class Comparison:
     """Two games, compared on one table. Printing it gives the findings in words.
@@ -45,6 +84,8 @@ class Comparison:
         slopes: For each game, the beams of its P-positions, measured on the table; None unless
             the table has two heaps and is large enough.
         proved_same: Whether both games' P-positions are proved, and are the same set.
+        exact: For each game, the P-positions that it alone has, at any size. It is None unless
+            both games are proved, in forms that can be set against each other.
     """
 
     first: Game
@@ -61,6 +102,7 @@ class Comparison:
     p_counts: tuple[int, int, int]
     slopes: tuple[tuple[Beam, ...] | None, ...]
     proved_same: bool
+    exact: tuple[OnlyIn, OnlyIn] | None
 
     @property
     def first_outcome_difference(self) -> Cell | None:
@@ -92,13 +134,14 @@ class Comparison:
     @property
     def rests_on(self) -> Basis:
         """Certificates for what is said of all positions; otherwise the two tables."""
-        return "certificate" if self.proved_same else "computation"
+        return "certificate" if self.proved_same or self.exact else "computation"
 
     def findings(self) -> list[tuple[str, list[str]]]:
         """Each topic with its lines, as plain text."""
         topics = [
             ("Moves", self._move_lines()),
             ("Outcomes", self._outcome_lines()),
+            ("At every size, proved", self._exact_lines()),
             ("Grundy values", self._grundy_lines()),
             ("Slopes y/x of the P-positions, as measured", self._slope_lines()),
             ("Note", self._notes()),
@@ -121,6 +164,7 @@ class Comparison:
             "outcome_agreement": self.outcome_agreement,
             "grundy_agreement": self.grundy_agreement,
             "p_counts": self.p_counts,
+            "exact": self.exact and [part.as_data() for part in self.exact],
             "moves_only_in_first": [move.as_data(self.first) for move in self.moves.only_first],
             "moves_only_in_second": [move.as_data(self.second) for move in self.moves.only_second],
             "slopes": [None if own is None else list(map(_ends, own)) for own in self.slopes],
@@ -176,6 +220,13 @@ class Comparison:
         ours, theirs, shared = self.p_counts
         counts = f"{ours:,} in {self.first}, {theirs:,} in {self.second}, {shared:,} in both"
         return [self._where(difference, outcomes), f"P-positions: {counts}"]
+
+    def _exact_lines(self) -> list[str]:
+        if self.exact is None or self.proved_same:
+            return []
+        pairs = zip((self.first, self.second), self.exact, strict=True)
+        lines = [f"P only in {game}: {part}" for game, part in pairs]
+        return [*lines, "the outcomes agree everywhere else"]
 
     def _grundy_lines(self) -> list[str]:
         if not (difference := self.grundy_difference):

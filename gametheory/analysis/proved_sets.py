@@ -2,21 +2,27 @@
 
 from itertools import islice
 
+from gametheory.analysis.comparison import OnlyIn
 from gametheory.errors import TooLargeError
 from gametheory.proof.automata.members import is_finite, listed
 from gametheory.proof.automata.ordering import in_order
 from gametheory.proof.discover import discover
 from gametheory.proof.formulas import find_formula, rewritten
+from gametheory.proof.formulas.limits import giving_up
 from gametheory.proof.kernel.automata.budget import seconds_left
 from gametheory.proof.kernel.automata.dfa import Automaton
 from gametheory.proof.kernel.automata.moves import existing
 from gametheory.proof.prove import known_theorem
+from gametheory.proof.theorem import Theorem
 from gametheory.rules.cells import Cell
 from gametheory.rules.game import Game
 from gametheory.rules.normal_form import Rules
 from gametheory.rules.terms import Condition
 
 _MAX_COUNTED = 1000
+_MAX_SHOWN = 24
+_FIRST_SHOWN = 6
+_WORK = 10_000_000
 
 
 def proved_set(game: Game, value: int) -> Automaton:
@@ -49,16 +55,23 @@ def summary_of(*sets: Automaton, with_formula: bool = True) -> tuple[str, Condit
     return "finitely many" if None in lists else f"{sum(len(a or ()) for a in lists):,}", formula
 
 
-def only_in_each(
-    first: tuple[Rules, Automaton], second: tuple[Rules, Automaton]
-) -> tuple[Automaton, Automaton] | None:
-    """The members of just one set, among the positions of both games.
+def exact_difference(*proved: tuple[Rules, Theorem]) -> tuple[OnlyIn, OnlyIn] | None:
+    """The P-positions of just the first game and of just the second, among the positions of both.
 
-    It is None if no numeration is known that can hold both sets.
+    It is None if no numeration is known to hold both sets, or if that is too much work.
     """
-    for numeration in dict.fromkeys(members.numeration for _, members in (first, second)):
-        ours, theirs = (rewritten(members, rules, numeration) for rules, members in (first, second))
-        if ours is not None and theirs is not None:
-            shared = existing(first[0], numeration) & existing(second[0], numeration)
-            return (ours - theirs) & shared, (theirs - ours) & shared
+    with giving_up(_WORK):
+        sets = [(rules, theorem.automaton(0)) for rules, theorem in proved]
+        for numeration in dict.fromkeys(members.numeration for _, members in sets):
+            ours, theirs = (rewritten(members, rules, numeration) for rules, members in sets)
+            if ours is not None and theirs is not None:
+                first, second = (existing(rules, numeration) for rules, _ in sets)
+                return _only_in((ours - theirs) & second), _only_in((theirs - ours) & first)
     return None
+
+
+def _only_in(members: Automaton) -> OnlyIn:
+    if (few := listed(members, _MAX_SHOWN)) is not None:
+        return OnlyIn(str(len(few)), tuple(few))
+    amount, formula = summary_of(members)
+    return OnlyIn(amount, tuple(first_members(members, _FIRST_SHOWN)), formula)

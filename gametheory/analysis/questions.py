@@ -13,9 +13,11 @@ from gametheory.analysis.proved_sets import first_members, proved_set, summary_o
 from gametheory.errors import TooLargeError
 from gametheory.proof.automata.members import accepted, listed
 from gametheory.proof.automata.ordering import in_order
+from gametheory.proof.claims import claim_of
 from gametheory.proof.formulas import rewritten
 from gametheory.proof.kernel.automata import questions as kernel
 from gametheory.proof.kernel.automata.arithmetic import valid
+from gametheory.proof.kernel.automata.budget import seconds_left
 from gametheory.proof.kernel.automata.conditions import automaton_of, can_express, numeration_for
 from gametheory.proof.kernel.automata.dfa import Automaton
 from gametheory.proof.kernel.automata.numeration import BINARY
@@ -46,13 +48,22 @@ def about_condition(
     def refuted(position: Cell) -> str:
         return f"{claim} fails at {quote(position)}, {_subject(value, where, heaps, 'a')}"
 
+    def from_a_table() -> Answer | None:
+        early = _in_a_table(game, asked, where, value)
+        return (
+            Answer("condition", "refuted", refuted(early), early, rests_on="computation")
+            if early
+            else None
+        )
+
+    unproved = claim_of(game) is None and not stored_files(game)
+    if unproved and (answer := from_a_table()):
+        return answer
     try:
-        if not stored_files(game) and (early := _in_a_table(game, asked, where, value)):
-            return Answer("condition", "refuted", refuted(early), early, rests_on="computation")
         members = _restricted(_set_for(game, value, condition, where), where)
-    except _InexpressibleError:
-        if early := _in_a_table(game, asked, where, value):
-            return Answer("condition", "refuted", refuted(early), early, rests_on="computation")
+    except TooLargeError:
+        if not unproved and seconds_left() > 0 and (answer := from_a_table()):
+            return answer
         raise
     if position := _first(kernel.failures(asked, members), heaps):
         return Answer("condition", "refuted", refuted(position), position)
@@ -128,10 +139,6 @@ def about_moves(game: Game, count: int, where: Condition | None, *, adding: bool
     return Answer("moves", "proved", words, moves=moves, formula=text)
 
 
-class _InexpressibleError(TooLargeError):
-    """The set is proved in a numeration that cannot express the question."""
-
-
 def _set_for(game: Game, value: int, *parts: Term | Condition | None) -> Automaton:
     """The proved positions of a value, in a numeration that can express the parts."""
     needed = numeration_for(*parts)
@@ -139,7 +146,7 @@ def _set_for(game: Game, value: int, *parts: Term | Condition | None) -> Automat
     if needed is None or can_express(members.numeration, *parts):
         return members
     if (found := rewritten(members, rules_of(game), needed)) is None:
-        raise _InexpressibleError(
+        raise TooLargeError(
             f"the positions are proved in {members.numeration} digits, but this question needs "
             f"{needed} digits, and they have no formula that those can express"
         )

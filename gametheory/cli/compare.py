@@ -15,16 +15,19 @@ from gametheory.errors import GameError
 @click.option(
     "--out", type=OutputFile(".png", ".svg", ".pdf"), help="Draw the tables side by side."
 )
+@click.option("--prove", is_flag=True, help="Search for proofs, to compare at every size.")
 @json_option
 @limit_options
-def command(specs: tuple[str, ...], size: str | None, out: Path | None, as_json: bool) -> None:
+def command(
+    specs: tuple[str, ...], size: str | None, out: Path | None, prove: bool, as_json: bool
+) -> None:
     """Compare each later game with the first: moves, outcomes, values and slopes.
 
     \b
     Examples:
       gametheory compare wythoff nim
       gametheory compare wythoff maharaja gdwn --size 300 --out beams.png
-      gametheory compare wythoff misere:wythoff
+      gametheory compare wythoff misere:wythoff --prove
     """
     from gametheory.analysis.compare import compare_all
     from gametheory.rules.registry import game_names, load_game
@@ -39,7 +42,9 @@ def command(specs: tuple[str, ...], size: str | None, out: Path | None, as_json:
 
         require_drawable(len(specs))
     first, *others = map(load_game, specs)
-    comparisons = compare_all(first, others, None if size is None else read_shape(size))
+    comparisons = compare_all(
+        first, others, None if size is None else read_shape(size), prove=prove
+    )
     if out:
         save_figure(side_by_side(comparisons), out)
     data = {"comparisons": [comparison.as_data() for comparison in comparisons]}

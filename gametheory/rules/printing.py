@@ -98,7 +98,7 @@ class Style:
         shift = whole.constant
         if times.terms:
             shift = dict(whole.terms).get(times.terms[0][0], 0) // times.terms[0][1]
-        sign, rest = -1 if factor < 0 else 1, whole - times * shift
+        sign, rest = -1 if factor < 0 and shift <= 0 else 1, whole - times * shift
         pieces = [(sign, self._product(times, sign * shift, sign * factor, call))]
         if rest.terms or rest.constant:
             sign = -1 if (rest.terms[0][1] if rest.terms else rest.constant) < 0 else 1
@@ -118,8 +118,9 @@ class Style:
         slope = self.put("sqrt", digits(call.radicand))
         factors = [] if bare else [self.operand(times)]
         if whole:
-            slope = slope if root == 1 else self.put("*", digits(root), slope)
-            slope = self.put("()", self._signed([(whole, digits(abs(whole))), (1, slope)]))
+            slope = slope if abs(root) == 1 else self.put("*", digits(abs(root)), slope)
+            pieces = [(whole, digits(abs(whole))), (root, slope)]
+            slope = self.put("()", self._signed(pieces if whole > 0 else pieces[::-1]))
         elif root != 1:
             factors.insert(0, digits(root))
         return self.over(self.put("*", *factors, slope), divisor)

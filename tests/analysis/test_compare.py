@@ -216,6 +216,23 @@ def test_proofs_by_different_methods():
     assert compare(WYTHOFF, variant, 12).verdict == "same P-positions, proved"
 
 
+def test_where_two_proved_sets_differ(cli):
+    assert named("wythoff", "misere:wythoff", 2).exact is None
+    run = cli("compare wythoff misere:wythoff nim --size 2 --prove --json")
+    (ours, theirs), (_, nims) = (found["exact"] for found in run.json["comparisons"])
+    assert ours["positions"] == [[0, 0], [1, 2], [2, 1]]
+    assert theirs["positions"] == [[0, 1], [1, 0], [2, 2]]
+    assert (ours["complete"], nims["complete"], nims["finite"]) == (True, False, False)
+    assert nims["formula"] == "x == y and x > 0"
+    assert "agree everywhere else" in str(named("wythoff", "misere:wythoff", 2))
+
+
+def test_a_difference_far_beyond_the_table():
+    found = compare(vector(Move(k)), vector(Move(k), terminal=x == 40), 5, prove=True)
+    assert found.verdict == "agree up to 4"
+    assert [part.positions for part in found.exact] == [(), ((40,),)]
+
+
 def test_two_proofs_of_different_sets_are_not_called_the_same():
     assert named("wythoff", "fraenkel:2", 2).verdict == "agree up to 1"
 

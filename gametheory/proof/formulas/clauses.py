@@ -78,6 +78,8 @@ class Cover:
         sample, found = self._sample, list[Clause]()
         left = sample.members
         while wanted := left & sample.far:
+            if found and wanted.bit_count() <= _FEW:  # exceptions, though far ones
+                break
             clause = self._best(wanted, sample.others & sample.far, left)
             if clause is None or len(found) == _MAX_CLAUSES:
                 return []

@@ -13,12 +13,11 @@ from gametheory.errors import TooLargeError
 from gametheory.proof.kernel.automata.arithmetic import constant, summing, valid
 from gametheory.proof.kernel.automata.dfa import Automaton
 from gametheory.proof.kernel.automata.logic import solutions
-from gametheory.proof.kernel.automata.numeration import Numeration
-from gametheory.rules.inequalities import opposite
+from gametheory.proof.kernel.automata.numeration import Numeration, Vector
 from gametheory.rules.reals import Real, sqrt
 from gametheory.rules.surds import Surd
 
-_MAX_GROWTH = 100  # of the place values over one period; the adders' states go with its square
+_MAX_GROWTH = 1000  # of the place values over one period; the adders' states go with its square
 
 
 @lru_cache(maxsize=64)
@@ -35,21 +34,32 @@ def theta(numeration: Numeration) -> Real | None:
 
 @lru_cache(maxsize=16)
 def multiples(numeration: Numeration) -> Automaton:
-    """z on track 0, and ⌊z·θ⌋ on track 1."""
+    """z on track 0, and ⌊z·θ⌋ on track 1. It is an adder for Σ x(i)·P(i) = y, where x = z − 1.
+
+    With p the period, D·P(i) = U(p)·U(i) − U(i + p) for D = U(p) − U(p − 1), since both sides
+    follow one recurrence from the same start. So a prefix can hold D times the difference. What
+    is to come of either side lies in [0, U(m)), since P(i) ≤ U(i), and the prefix is worth
+    between s·U(m) and (s + t)·U(m): past ±D it can never come back to 0.
+    """
     period, base = numeration.period, numeration.digits
-
-    def follow(ahead: tuple[int, ...] | None, letter: int) -> tuple[int, ...] | None:
-        """The state is the last digits of x′, which must be the next digits of x."""
-        return (*ahead[1:], letter % base) if ahead and ahead[0] == letter // base else None
-
-    # Track 2 holds x = z − 1, and track 3 holds x′: the digits of x and then a period of zeros.
-    start: tuple[int, ...] | None = (0,) * period
-    shift = summing(numeration, [base, 1], start, follow, lambda ahead: ahead == start)
-    shift = shift.on((2, 3)) & valid(numeration, (2, 3))
-    # As x = s + t and x′ = upper·s + lower·t, the two give t.
     lower, upper = numeration.places(period)[-2:]
-    equations = [(0, lower - upper, upper, -1, 0), (1, 0, -1, 0, -1)]
-    positive = solutions(numeration, (0, 1), [*equations, *map(opposite, equations)], [shift])
+    scale = upper - lower
+    shifted = [_after_zeros(numeration, (1, 0), place) for place in range(period)]  # U(i + p)
+
+    def follow(state: Vector | None, letter: int) -> Vector | None:
+        if state is None:
+            return None
+        place, (x, y) = (state[0] - 1) % period, divmod(letter, base)
+        s, t = numeration.append(state[1:], place, upper * x - scale * y)
+        s, t = s - x * shifted[place][0], t - x * shifted[place][1]
+        return None if min(s, s + t) >= scale or max(s, s + t) <= -scale else (place, s, t)
+
+    start: Vector | None = (0, 0, 0)
+    adder = summing(
+        numeration, [base, 1], start, follow, lambda end: bool(end and not sum(end[1:]))
+    )
+    before = adder.on((2, 1)) & valid(numeration, (1, 2))
+    positive = solutions(numeration, (0, 1), [(1, 0, -1, -1), (-1, 0, 1, 1)], [before])
     return positive | (constant(numeration, 0, 0) & constant(numeration, 0, 1))
 
 
@@ -66,7 +76,8 @@ def ostrowski_for(radicand: int) -> Numeration:
     return numeration
 
 
-def _after_zeros(numeration: Numeration, prefix: tuple[int, int]) -> tuple[int, int]:
-    for place in reversed(range(numeration.period)):
-        prefix = numeration.quotients[place] * prefix[0] + prefix[1], prefix[0]
+def _after_zeros(numeration: Numeration, prefix: Vector, last: int = 0) -> Vector:
+    """The prefix with a period of zeros added, the last of them at this place."""
+    for place in reversed(range(last, last + numeration.period)):
+        prefix = numeration.append(prefix, place, 0)
     return prefix

@@ -1,0 +1,76 @@
+"""Formulas and bounds for sets that are given as automata."""
+
+import pytest
+
+from gametheory.proof.formulas import bounds, find_formula, search
+from gametheory.proof.kernel.automata.budget import within
+from gametheory.proof.kernel.automata.conditions import automaton_of, numeration_for
+from gametheory.proof.kernel.automata.numeration import BINARY
+from gametheory.rules.phrases import as_text
+from gametheory.rules.text import read
+
+PAIRS = "min(x, y) == floor(phi*n) and max(x, y) == floor(phi^2*n)"
+
+
+def built(text, heaps=2):
+    condition = read(text, heaps)
+    return automaton_of(condition, heaps, numeration_for(condition) or BINARY)
+
+
+@pytest.mark.parametrize(
+    ("heaps", "text"),
+    [
+        (1, "x % 97 in {0, 3, 50}"),
+        (2, "(x, y) in {(0, 0), (1, 2), (2, 1)}"),
+        (2, "x < 0"),
+        (2, "x >= 0"),
+        (2, "x + y <= 20"),
+        (2, "abs(x - y) <= 1 and (x + y) % 3 == 0"),
+        (2, "min(x, y) % 3 == 0 or (x == y and x % 3 == 1)"),
+        (2, "(x, y) == (700, 3) or x == y"),
+        (2, f"(x, y) in {{(0, 1), (1, 0), (2, 2)}} or ({PAIRS} and n >= 2)"),
+        (2, "x == floor(phi*n) + 2 and y == floor(phi^2*n) + 5"),
+        (2, "min(x, y) == floor(n*sqrt(2)/2) and max(x, y) == floor(n*(2 + sqrt(2))/2)"),
+        (3, "x == y == z"),
+        (3, "nim_sum(x % 4, y % 4, z % 4) == 0"),
+        (4, "x == z and y == w"),
+    ],
+)
+def test_a_short_formula_is_found_again(heaps, text):
+    assert as_text(find_formula(built(text, heaps)), heaps) == text
+
+
+def test_a_formula_that_fits_every_sample_but_is_false_is_not_given():
+    members = built("x == y and x < 10^9")
+    formula = find_formula(members)
+    assert formula is None or (built(as_text(formula)) ^ members).example() is None
+
+
+def test_only_the_kernel_accepts_a_formula(monkeypatch):
+    monkeypatch.setattr(search, "_fitted", lambda *_: [read("x == y")])
+    assert find_formula(built("x == y and x != 10^9")) is None
+
+
+def test_the_domain_need_not_be_said_again():
+    assert as_text(find_formula(built("x % 3 == 0 and y <= 1"), built("y <= 1"))) == "x % 3 == 0"
+
+
+def test_the_search_gives_up_quietly():
+    members = built(PAIRS)
+    with within(work=1000):
+        assert find_formula(members) is None
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        (PAIRS, ["0 <= max(x, y) - floor(phi*min(x, y)) <= 1"]),
+        (
+            "y == 2*x + x % 3 or x == 3*y + 1",
+            ["x > y or 0 <= y - 2*x <= 2", "y > x or 0 <= x - 3*y <= 1"],
+        ),
+        ("nim_sum(x, y) % 2 == 0", []),
+    ],
+)
+def test_bounds(text, expected):
+    assert list(map(as_text, bounds(built(text)))) == expected
