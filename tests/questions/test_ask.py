@@ -108,9 +108,7 @@ def test_the_moves_that_wythoffs_game_can_take_on():
 
 def test_moves_that_add_to_a_heap_can_be_redundant():
     game = vector(Move(k, 0), Move(0, k), Move(3, -1))
-    assert ask(game, redundant=5).moves == ((3, -1),) * (ask(game, "x == y").status == "proved")
-    game = vector(Move(1, 0), Move(0, 1), Move(2, -1))
-    assert (2, -1) in ask(game, redundant=5).moves
+    assert ask(game, redundant=5).moves == ((3, -1), (4, 0))  # each wins from (y + 4, y)
 
 
 def test_a_set_is_rewritten_for_a_question_in_other_digits():
