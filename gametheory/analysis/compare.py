@@ -12,8 +12,9 @@ from gametheory.analysis.comparison import Comparison, Difference, OnlyIn
 from gametheory.analysis.move_differences import compare_moves
 from gametheory.analysis.slopes import beams
 from gametheory.errors import GameError, TooLargeError
+from gametheory.proof.claims import claims_of
 from gametheory.proof.discover import discover
-from gametheory.proof.prove import claim_of, known_theorem
+from gametheory.proof.prove import known_theorem
 from gametheory.rules.cells import Cell, by_total
 from gametheory.rules.domain import accept_shape
 from gametheory.rules.game import Game, normal_form
@@ -189,7 +190,7 @@ def _proved(first: Game, second: Game, search: bool) -> tuple[bool, tuple[OnlyIn
         return False, None
     theorems = {}
     # A game with no claim answers at once, and may spare us the proof of the other's claim.
-    for game in sorted((first, second), key=lambda game: claim_of(game) is not None):
+    for game in sorted((first, second), key=lambda game: bool(claims_of(game))):
         if (theorem := known_theorem(game) or (discover(game).theorem if search else None)) is None:
             return False, None
         theorems[id(game)] = theorem

@@ -1,9 +1,10 @@
 """A game's proved sets as automata, what can be said of one, and where two differ."""
 
+from contextlib import suppress
 from itertools import islice
 
 from gametheory.analysis.comparison import OnlyIn
-from gametheory.errors import TooLargeError
+from gametheory.errors import RuleError, TooLargeError
 from gametheory.proof.automata.members import is_finite, listed
 from gametheory.proof.automata.ordering import in_order
 from gametheory.proof.discover import discover
@@ -60,7 +61,7 @@ def exact_difference(*proved: tuple[Rules, Theorem]) -> tuple[OnlyIn, OnlyIn] | 
 
     It is None if no numeration is known to hold both sets, or if that is too much work.
     """
-    with giving_up(_WORK):
+    with giving_up(_WORK), suppress(RuleError):  # a slope may be too large for a condition
         sets = [(rules, theorem.automaton(0)) for rules, theorem in proved]
         for numeration in dict.fromkeys(members.numeration for _, members in sets):
             ours, theirs = (rewritten(members, rules, numeration) for rules, members in sets)

@@ -13,7 +13,7 @@ from gametheory.analysis.proved_sets import first_members, proved_set, summary_o
 from gametheory.errors import TooLargeError
 from gametheory.proof.automata.members import accepted, listed
 from gametheory.proof.automata.ordering import in_order
-from gametheory.proof.claims import claim_of
+from gametheory.proof.claims import claims_of
 from gametheory.proof.formulas import rewritten
 from gametheory.proof.kernel.automata import questions as kernel
 from gametheory.proof.kernel.automata.arithmetic import valid
@@ -56,7 +56,7 @@ def about_condition(
             else None
         )
 
-    unproved = claim_of(game) is None and not stored_files(game)
+    unproved = not claims_of(game) and not stored_files(game)
     if unproved and (answer := from_a_table()):
         return answer
     try:

@@ -223,7 +223,7 @@ def test_where_two_proved_sets_differ(cli):
     assert ours["positions"] == [[0, 0], [1, 2], [2, 1]]
     assert theirs["positions"] == [[0, 1], [1, 0], [2, 2]]
     assert (ours["complete"], nims["complete"], nims["finite"]) == (True, False, False)
-    assert nims["formula"] == "x == y and x > 0"
+    assert nims["formula"] == "x == y and (x, y) != (0, 0)"
     assert "agree everywhere else" in str(named("wythoff", "misere:wythoff", 2))
 
 
