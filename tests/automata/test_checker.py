@@ -104,6 +104,15 @@ def test_endless_play_is_rejected_though_the_set_is_stable_and_absorbing():
         verify(game_of(Move(-1)), hand_made(EVEN, [0], [-1]))
 
 
+def test_a_set_is_judged_inside_the_domain():
+    even, inside = hand_made(EVEN, [0]), x != 4
+    with pytest.raises(RejectedError, match="4, which is outside the domain"):
+        verify(game_of(Move(1), domain=inside), even)
+    assert verify(game_of(Move(2), Move(1), domain=x % 2 == 0, terminal=x >= 0), even).top == 0
+    with pytest.raises(RejectedError, match="absorption"):
+        verify(game_of(Move(1), domain=x >= 1), hand_made([(0, 0, 0)], []))
+
+
 def test_padding_may_not_matter():
     unpadded = [(0, 1, 1), (1, 0, 2), (1, 1, 1), (2, 0, 2), (2, 1, 1)]
     with pytest.raises(RejectedError, match="leading zeros"):

@@ -1,18 +1,21 @@
 """`discover`, from the rules to the verdict."""
 
 import re
-from itertools import product
+import time
+from itertools import count, islice, product
 
 import pytest
 from hypothesis import given, settings
 
-from gametheory import GameError, Misere, Move, discover, limits, load_game, prove
+from gametheory import GameError, Misere, Move, discover, grundy_table, limits, load_game, prove
+from gametheory.proof.discover import discover_by_work
 from gametheory.proof.guessing import samples
 from gametheory.proof.guessing.construction import Greedy
 from gametheory.proof.guessing.slopes import numerations
+from gametheory.proof.kernel.automata.budget import work_done
 from gametheory.proof.kernel.automata.numeration import Numeration
 from gametheory.rules.game import normal_form
-from gametheory.symbols import k, x
+from gametheory.symbols import k, l, x, y
 from gametheory.values.level_sets import level_sets
 from support.automata import game_of, proved, reference_values
 from support.published import published
@@ -67,6 +70,14 @@ def test_the_slope_suggests_the_numeration(slope, period):
     assert next(numerations([slope], 10**4), None) == (period and Numeration(period))
 
 
+@pytest.mark.parametrize(
+    ("slope", "names"),
+    [(1.839287, ["Tribonacci"]), (2.732051, ["Ostrowski [1, 2]", "recurrence [2, 2]"]), (3.0, [])],
+)
+def test_the_slope_suggests_a_recurrence(slope, names):
+    assert list(map(str, numerations([slope], 10**4))) == names
+
+
 def test_value_one_serves_solve(cli, tmp_path):
     run = cli("discover wythoff --value 1 --json --out", tmp_path / "one.json")
     assert (run.status, run.json["status"], run.json["counterexample"]) == (0, "proved", None)
@@ -96,6 +107,78 @@ def test_maharaja_nim_is_proved_and_agrees_with_data_that_the_guess_never_saw():
         assert theorem.value(cell) == 0
     for row, column in next(level_sets(theorem.rules, 10**6))[::997].tolist():
         assert [theorem.value((row, column + step)) for step in (0, 1)] == [0, None]
+
+
+@pytest.mark.parametrize(("s", "t"), [(2, 1), (2, 2)])
+def test_st_wythoff_is_proved_in_a_recurrence(s, t):
+    """Fraenkel's pairs: the least unused number a, and s·a + t·n."""
+    verdict = proved(f"st-wythoff:{s},{t}")
+    assert verdict.certificate["proof"]["numeration"] == {"recurrence": [s + t - 1, s]}
+    pairs, used, low = [(0, 0)], set(), 0
+    for n in range(1, 3000):
+        low = next(a for a in count(low + 1) if a not in used)
+        pairs.append((low, s * low + t * n))
+        used.add(pairs[-1][1])
+    listed = verdict.theorem.positions(0, 2990, ascending_only=True)
+    assert list(islice(listed, 10)) == pairs[2990:]
+
+
+def test_a_recurrence_answers_at_any_size():
+    theorem, start = proved("st-wythoff:2,1").theorem, 10**400
+    low, high = next(theorem.positions(0, start, ascending_only=True))
+    assert high == 2 * low + start
+    assert list(theorem.options_with_value((low + 1, high + 1), 0)) != []
+    assert (low, high) in theorem.options_with_value((low, high + 10**900), 0)
+
+
+def test_a_pass_changes_fourteen_positions_of_value_one():
+    theorem, table = proved("wythoff-with-pass").theorem, grundy_table(load_game("wythoff"), 40)
+    cells = list(product(range(40), repeat=2))
+    assert all((theorem.value((*cell, 0)) == 0) == (table[cell] == 0) for cell in cells)
+    odd = [cell for cell in cells if (theorem.value((*cell, 1)) == 0) != (table[cell] == 1)]
+    assert (len(odd), max(map(max, odd))) == (14, 7)
+    assert theorem.value((0, 0, 2)) is None
+
+
+def test_the_ring_of_five_has_dufour_and_heubachs_solution():
+    takes = (k, 0, 0, 0, 0), (k, l, 0, 0, 0)
+    ring = game_of(*(Move(*take[turn:], *take[:turn]) for take in takes for turn in range(5)))
+    theorem = discover(ring).theorem
+    for cell in product((0, 1, 2, 10**9, 10**9 + 1), repeat=5):
+        turns = (cell[turn:] + cell[:turn] for turn in range(5))
+        loses = any(a == max(cell) and b == e and a + b == c + d for a, b, c, d, e in turns)
+        assert (theorem.value(cell) == 0) == loses
+
+
+def test_moves_that_add_and_rules_that_the_sieve_declines():
+    theorem = discover(game_of(Move(k + 1, -1), Move(-1, k + 1))).theorem
+    assert [theorem.value((10**9, 10**9 + gap)) for gap in (-2, -1, 0, 1)] == [None, 0, 0, 0]
+    theorem = discover(game_of(Move(1, -k, where=k <= y + 1))).theorem
+    assert [theorem.value((10**9 + odd, 5)) for odd in (0, 1)] == [0, None]
+
+
+def test_counted_work_does_not_depend_on_the_clock_or_on_earlier_jobs(monkeypatch):
+    game, spent = load_game("terminal-wythoff:4"), []
+    for pace in (0, 10**6):
+        monkeypatch.setattr(time, "monotonic", count(0, pace).__next__)
+        before = work_done()
+        assert discover_by_work(game, 10**6).status == "proved"
+        spent.append(work_done() - before)
+    assert spent[0] == spent[1]
+    assert "limit on work" in discover_by_work(game, spent[0] // 2).reason
+
+
+@pytest.mark.parametrize(
+    "game",
+    [
+        game_of(Move(1), terminal=x == 10**9 + 1),
+        load_game("wythoff").with_moves(Move(1618033988, 2618033988)),
+    ],
+)
+def test_more_time_is_not_advised_for_a_rule_past_all_data(game):
+    reason = discover(game, time_limit=30).reason
+    assert "more data" in reason
+    assert "time" not in reason
 
 
 def test_prove_discovers_when_there_is_no_claim():

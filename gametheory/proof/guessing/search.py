@@ -6,7 +6,7 @@ No step looks at the clock, which can only end the search.
 import time
 from contextlib import suppress
 from dataclasses import dataclass, field
-from math import isqrt
+from math import inf, isqrt
 
 from gametheory.errors import TooLargeError
 from gametheory.proof.automata.description import count_states
@@ -15,7 +15,7 @@ from gametheory.proof.guessing.formulas import beatty_guess
 from gametheory.proof.guessing.learning import learn
 from gametheory.proof.guessing.samples import Sample, first_misfit, sample_sizes
 from gametheory.proof.guessing.slopes import numerations, slopes
-from gametheory.proof.kernel import RejectedError
+from gametheory.proof.guessing.strategy import Strategy, find_strategy
 from gametheory.proof.kernel.automata.body import write_body
 from gametheory.proof.kernel.automata.budget import (
     OutOfTimeError,
@@ -23,9 +23,11 @@ from gametheory.proof.kernel.automata.budget import (
     afford,
     seconds_left,
     within,
+    work_done,
 )
 from gametheory.proof.kernel.automata.checker import WrongSetError, check_value, lowers
 from gametheory.proof.kernel.automata.dfa import Automaton
+from gametheory.proof.kernel.automata.moves import narrowed
 from gametheory.proof.kernel.automata.numeration import BINARY, ZECKENDORF, Numeration
 from gametheory.proof.methods import rules_of
 from gametheory.proof.store import certify
@@ -38,6 +40,7 @@ from gametheory.support.progress import progress
 
 _PAIRS_TO_FIT = 3
 _FORMULA_WORK = 20_000_000
+_LEAST_CHECK = 300_000
 _OPEN_RACE = 4096  # in larger samples, only the numerations that have proved the most go on
 
 
@@ -46,16 +49,21 @@ class _Attempt:
     """The work so far in one numeration.
 
     Attributes:
-        proved: The automata for the values from 0 up.
+        proved: The automata for the values from 0 up, each with one of `strategies`.
         wrong_below: The last guess failed with all heaps below this, so the next must look there.
         window: The `left` of the last construction for the next value; each is longer.
+        settled: Whether the last guess had settled, so that its failure says where to look.
+        postponed: A guess whose check was too costly to go on with before more data agreed.
         outcome: What became of the last guess.
     """
 
     numeration: Numeration
     proved: list[Automaton] = field(default_factory=list)
+    strategies: list[Strategy] = field(default_factory=list)
     wrong_below: int = 0
     window: int = 0
+    settled: bool = False
+    postponed: Automaton | None = None
     outcome: str = "not finished"
 
 
@@ -73,7 +81,7 @@ class Search:
         self._weights = find_weights(self._rules.cases, self._rules.heaps) or ()
         self._sizes = sample_sizes(self._rules)
         self._slopes: list[float] = []
-        self._size = 0
+        self._size, self._uncounted = 0, work_done()
 
     @holding_rules()
     def run(self) -> Verdict:
@@ -109,10 +117,13 @@ class Search:
         if self._formula and (verdict := self._try_formula(sample)) is not None:
             return verdict
         systems = [*self._first, *(key for key, tried in self._attempts.items() if tried.proved)]
-        systems += [] if self._only else numerations(self._slopes, sample.size)
+        suggested = [] if self._only else list(numerations(self._slopes, sample.size))
+        systems += suggested
         self._attempts = {key: self._attempts.get(key, _Attempt(key)) for key in systems}
         for attempt in self._attempts.values():
             goes_on = sample.size <= _OPEN_RACE or attempt in self._leaders()
+            # No set that gathers on a line of irrational slope has an automaton in a base.
+            goes_on &= not (suggested and attempt.numeration == BINARY and sample.size > _OPEN_RACE)
             if goes_on and (verdict := self._try(attempt, sample)):
                 return verdict
         return None
@@ -138,48 +149,67 @@ class Search:
 
     def _try(self, attempt: _Attempt, sample: Sample) -> Verdict | None:
         """Guess and check one value after another, for as long as this sample helps."""
+        hard: list[tuple[int, ...]] = []  # positions that a strategy has missed
         while attempt.wrong_below <= sample.size:
             reach = max(attempt.wrong_below, 2 * isqrt(sample.size), 16)
             value, window = len(attempt.proved), attempt.window
-            if (guess := self._guess(attempt, sample, reach)) is None:
+            guess, attempt.postponed = attempt.postponed, None
+            confirmed = guess and not first_misfit(guess, sample.of_value(value), sample.size)
+            if (guess := guess if confirmed else self._guess(attempt, sample, reach)) is None:
                 break
             attempt.outcome = f"a guess with {count_states(guess)} was not checked to the end"
+            strategy = find_strategy(self._rules, guess.numeration, sample, value, hard)
+            # A wrong guess can be far harder to check than the right one. So a check that
+            # costs more than the data so far waits for the next sample to agree.
+            sure = confirmed or attempt.window > window or sample.size == self._sizes[-1]
+            allowance = inf if sure else _LEAST_CHECK + work_done() - self._uncounted
             try:
-                if value == self._value:
-                    body = write_body(self._weights, [*attempt.proved, guess])
-                    return certify(self._game, "automaton", body)
-                check_value(self._rules, attempt.proved, guess)
-                attempt.proved.append(guess)
-                attempt.wrong_below = attempt.window = 0
-                attempt.outcome = "not finished"
+                with within(work=allowance):
+                    if verdict := self._check(attempt, guess, strategy):
+                        return verdict
+                hard = []
+            except OutOfWorkError:
+                afford()
+                attempt.postponed, self._uncounted = guess, self._uncounted + allowance
+                break
             except WrongSetError as error:
                 attempt.outcome = f"a guess failed at {quote(error.position)}"
-                if attempt.window > window:
-                    continue  # it needs longer windows, not more data
-                attempt.wrong_below = max(attempt.wrong_below, max(error.position) + 1)
-                if attempt.wrong_below <= reach:
-                    break  # the guess had looked there already, so only more data can help
-            except RejectedError as error:
-                attempt.outcome = str(error)
-                break
+                if strategy and max(error.position) < sample.size and error.position not in hard:
+                    hard.append(error.position)
+                elif attempt.window == window:  # otherwise it needs longer windows, not more data
+                    if not attempt.settled or max(error.position) < reach:
+                        break  # only more data can help
+                    attempt.wrong_below = max(error.position) + 1
+        return None
+
+    def _check(self, attempt: _Attempt, guess: Automaton, strategy: Strategy) -> Verdict | None:
+        """Accept the next value's automaton or raise. The last one gives the verdict."""
+        if len(attempt.proved) == self._value:
+            sets, strategies = [*attempt.proved, guess], [*attempt.strategies, strategy]
+            return certify(self._game, "automaton", write_body(self._weights, sets, strategies))
+        parts = (narrowed(self._rules.cases[index], map(tuple, rows)) for index, rows in strategy)
+        check_value(self._rules, attempt.proved, guess, *parts)
+        attempt.proved.append(guess)
+        attempt.strategies.append(strategy)
+        attempt.wrong_below, attempt.window, attempt.outcome = 0, 0, "not finished"
         return None
 
     def _guess(self, attempt: _Attempt, sample: Sample, reach: int) -> Automaton | None:
-        """The next value's automaton, if one that fits the data can be learnt or constructed."""
+        """An automaton for the next value that fits the data, learnt or else constructed."""
         value = len(attempt.proved)
         points = sample.of_value(value)
         while True:
             learnt = learn(points, sample.size, attempt.numeration, reach)
             attempt.outcome = f"still growing at {learnt.states:,} states"
+            attempt.settled = learnt.settled
             if not learnt.settled and attempt.numeration == ZECKENDORF:
                 levels = [sample.of_value(lower) for lower in range(value + 1)]
                 if greedy := Greedy.fitted(self._rules, levels, sample.size, attempt.window):
                     attempt.window = greedy.left
                     attempt.outcome += ", and a construction not finished"
                     return greedy.construct()
-            if learnt.guess is None:
-                return None
-            if not (misfit := first_misfit(learnt.guess, points, sample.size)):
+            misfit = first_misfit(learnt.guess, points, sample.size) if learnt.guess else 0
+            if not misfit:
                 return learnt.guess
             if not learnt.settled or misfit <= reach:
                 return None

@@ -18,6 +18,7 @@ _GAP = 0.01
 _MAX_HEIGHT = 40
 _CHANCE = 0.3  # about height³ equations each match a slope within the tolerance
 _MAX_ORDER = 4
+_COARSE = 0.02
 
 
 def slopes(points: Points, size: int) -> list[float]:
@@ -46,7 +47,8 @@ def numerations(measured: list[float], size: int) -> Iterator[Numeration]:
         equation = _equation(slope, tolerance)
         if equation is not None and (period := _period(*equation)) is not None:
             yield Numeration(period)
-        if 1 < slope < MAX_QUOTIENT + 1:
+        whole = abs(slope - round(slope)) < 4 * tolerance  # which long recurrences come near
+        if 1 < slope < MAX_QUOTIENT + 1 and not whole and tolerance < _COARSE:
             near = (pair for pair in _growths(int(slope)) if abs(pair[0] - slope) < 4 * tolerance)
             yield from [system for _, system in near][:1]
 

@@ -89,14 +89,19 @@ def constant(numeration: Numeration, number: int, track: int) -> Automaton:
     return spelt.on([track]) & valid(numeration, (track,))
 
 
-def inequality(numeration: Numeration, row: Sequence[int]) -> Automaton:
-    """a·u + b·v + … + c ≥ 0 for the row (a, b, …, c), with a track for each column in use."""
+def inequality(numeration: Numeration, row: Sequence[int], *, lax: bool = False) -> Automaton:
+    """a·u + b·v + … + c ≥ 0 for the row (a, b, …, c), with a track for each column in use.
+
+    A `lax` one is far smaller, but may accept words that are not valid.
+    """
     tracks = [column for column, weight in enumerate(row[:-1]) if weight]
-    return _inequality(numeration, tuple(row[track] for track in tracks), row[-1]).on(tracks)
+    return _inequality(numeration, tuple(row[track] for track in tracks), row[-1], lax).on(tracks)
 
 
 @lru_cache(maxsize=256)
-def _inequality(numeration: Numeration, weights: tuple[int, ...], shift: int) -> Automaton:
+def _inequality(
+    numeration: Numeration, weights: tuple[int, ...], shift: int, lax: bool
+) -> Automaton:
     """The adder. It tracks what the digits so far are worth, until the verdict is certain.
 
     With m digits to come, the prefix r is worth r(0)·L(m, 0) + r(1)·L(m, 1) + …. What is to
@@ -106,7 +111,7 @@ def _inequality(numeration: Numeration, weights: tuple[int, ...], shift: int) ->
     """
     if abs(shift) > _SMALL_CONSTANT:  # on a track of its own, it costs only its length in states
         extra = len(weights)
-        general = _inequality(numeration, (*weights, 1 if shift > 0 else -1), 0)
+        general = _inequality(numeration, (*weights, 1 if shift > 0 else -1), 0, lax)
         return (general & constant(numeration, abs(shift), extra)).without(extra)
     low = sum(min(term, 0) for term in (*weights, shift))
     high = sum(max(term, 0) for term in (*weights, shift))
@@ -129,7 +134,7 @@ def _inequality(numeration: Numeration, weights: tuple[int, ...], shift: int) ->
 
     start: Vector | bool = (0, *numeration.empty)
     adder = summing(numeration, weights, start, follow, holds)
-    return adder & valid(numeration, adder.tracks)
+    return adder if lax else adder & valid(numeration, adder.tracks)
 
 
 def forget() -> None:

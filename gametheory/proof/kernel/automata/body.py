@@ -4,6 +4,7 @@
 """
 
 from collections.abc import Iterator, Sequence
+from itertools import zip_longest
 from typing import Any
 
 import numpy as np
@@ -11,7 +12,11 @@ import numpy as np
 from gametheory.proof.kernel import RejectedError
 from gametheory.proof.kernel.automata.budget import afford
 from gametheory.proof.kernel.automata.dfa import Automaton, letters, minimal
+from gametheory.proof.kernel.automata.moves import narrowed
 from gametheory.proof.kernel.automata.numeration import Numeration
+from gametheory.proof.kernel.fields import fields_of, integer_of, list_of, malformed
+from gametheory.rules.cases import Case
+from gametheory.rules.normal_form import Rules
 
 MAX_QUOTIENT = 16
 MAX_PERIOD = 12
@@ -21,19 +26,39 @@ _MAX_WEIGHT = 10**100
 
 def read_body(body: object, heaps: int) -> tuple[tuple[int, ...], list[Automaton]]:
     """The weights, and the minimal automaton for each value from 0 up."""
-    system, weights, automata = _fields(body, "the proof", "numeration", "weights", "automata")
+    system, weights, automata = fields_of(body, "the proof", "numeration", "weights", "automata")
     numeration = _read_numeration(system)
-    weights = [_integer(w, "a weight", 0, _MAX_WEIGHT) for w in _list(weights, "weights", heaps)]
-    if not _list(automata, "automata"):
-        raise _malformed("automata", "a list that starts with the automaton for value 0")
+    weights = [
+        integer_of(w, "a weight", 0, _MAX_WEIGHT) for w in list_of(weights, "weights", heaps)
+    ]
+    if not list_of(automata, "automata"):
+        raise malformed("automata", "a list that starts with the automaton for value 0")
     return tuple(weights), [_read_automaton(data, numeration, heaps) for data in automata]
 
 
-def write_body(weights: Sequence[int], automata: Sequence[Automaton]) -> dict[str, Any]:
+def read_strategy(body: Any, value: int, rules: Rules) -> list[Case]:
+    """The parts of moves that are said to absorb, for a body that `read_body` has accepted."""
+    parts = []
+    for part in list_of(body["automata"][value].get("strategy", []), "a strategy"):
+        index, rows = list_of(part, "a part of a strategy", 2)
+        case = rules.cases[integer_of(index, "a case", 0, len(rules.cases) - 1)]
+        for row in list_of(rows, "a part's rows"):
+            for entry in list_of(row, "a row", 2 * rules.heaps + 1):
+                integer_of(entry, "a coefficient", -_MAX_WEIGHT, _MAX_WEIGHT)
+        parts.append(narrowed(case, rows))
+    return parts
+
+
+def write_body(
+    weights: Sequence[int], automata: Sequence[Automaton], strategies: Sequence[list[Any]] = ()
+) -> dict[str, Any]:
     return {
         "numeration": _write_numeration(automata[0].numeration),
         "weights": list(weights),
-        "automata": [listing(automaton) for automaton in automata],
+        "automata": [
+            listing(automaton) | ({"strategy": strategy} if strategy else {})
+            for automaton, strategy in zip_longest(automata, strategies)
+        ],
     }
 
 
@@ -63,59 +88,38 @@ def _write_numeration(numeration: Numeration) -> dict[str, Any]:
 
 def _read_numeration(data: object) -> Numeration:
     if type(data) is dict and "base" in data:
-        (base,) = _fields(data, "numeration", "base")
-        return Numeration((_integer(base, "the base", 2, MAX_QUOTIENT),), ())
+        (base,) = fields_of(data, "numeration", "base")
+        return Numeration((integer_of(base, "the base", 2, MAX_QUOTIENT),), ())
     if type(data) is dict and "recurrence" in data:
-        (terms,) = _fields(data, "numeration", "recurrence")
-        _integer(len(_list(terms, "recurrence")), "the length of the recurrence", 2, MAX_ORDER)
-        first, *tail = (_integer(a, "a coefficient", 1, MAX_QUOTIENT) for a in terms)
+        (terms,) = fields_of(data, "numeration", "recurrence")
+        integer_of(len(list_of(terms, "recurrence")), "the length of the recurrence", 2, MAX_ORDER)
+        first, *tail = (integer_of(a, "a coefficient", 1, MAX_QUOTIENT) for a in terms)
         if terms != sorted(terms, reverse=True):
-            raise _malformed("the recurrence", "a list that never rises")
+            raise malformed("the recurrence", "a list that never rises")
         return Numeration((first,), tuple(tail))
-    (period,) = _fields(data, "numeration", "ostrowski")
-    _integer(len(_list(period, "ostrowski")), "the length of the period", 1, MAX_PERIOD)
-    return Numeration(tuple(_integer(a, "a partial quotient", 1, MAX_QUOTIENT) for a in period))
+    (period,) = fields_of(data, "numeration", "ostrowski")
+    integer_of(len(list_of(period, "ostrowski")), "the length of the period", 1, MAX_PERIOD)
+    return Numeration(tuple(integer_of(a, "a partial quotient", 1, MAX_QUOTIENT) for a in period))
 
 
 def _read_automaton(data: object, numeration: Numeration, heaps: int) -> Automaton:
-    states, finals, transitions = _fields(
-        data, "an automaton", "states", "accepting", "transitions"
+    optional = ["strategy"] if type(data) is dict and "strategy" in data else []
+    states, finals, transitions, *_ = fields_of(
+        data, "an automaton", "states", "accepting", "transitions", *optional
     )
-    dead = _integer(states, "the number of states", 1, 2**31 - 2)  # one past the last state
+    dead = integer_of(states, "the number of states", 1, 2**31 - 2)  # one past the last state
     afford(dead, 24 * dead * numeration.digits**heaps)
     table = np.full((dead + 1, numeration.digits**heaps), dead, np.int32)
-    for transition in _list(transitions, "transitions"):
-        source, digits, target = _list(transition, "a transition", 3)
+    for transition in list_of(transitions, "transitions"):
+        source, digits, target = list_of(transition, "a transition", 3)
         letter = 0
-        for digit in _list(digits, "a transition's digits", heaps):
-            _integer(digit, "a digit", 0, numeration.digits - 1)
+        for digit in list_of(digits, "a transition's digits", heaps):
+            integer_of(digit, "a digit", 0, numeration.digits - 1)
             letter = letter * numeration.digits + digit
-        if table[_integer(source, "a state", 0, dead - 1), letter] != dead:
+        if table[integer_of(source, "a state", 0, dead - 1), letter] != dead:
             raise RejectedError(f"state {source} has two transitions on {digits}")
-        table[source, letter] = _integer(target, "a state", 0, dead - 1)
+        table[source, letter] = integer_of(target, "a state", 0, dead - 1)
     accepting = np.zeros(dead + 1, np.bool_)
-    for state in _list(finals, "accepting"):
-        accepting[_integer(state, "a state", 0, dead - 1)] = True
+    for state in list_of(finals, "accepting"):
+        accepting[integer_of(state, "a state", 0, dead - 1)] = True
     return minimal(Automaton(numeration, tuple(range(heaps)), table, accepting))
-
-
-def _fields(data: object, name: str, *keys: str) -> list[Any]:
-    if type(data) is not dict or data.keys() != set(keys):
-        raise _malformed(name, f"an object with just {', '.join(keys)}")
-    return [data[key] for key in keys]
-
-
-def _list(data: object, name: str, length: int | None = None) -> list[Any]:
-    if type(data) is not list or length not in (None, len(data)):
-        raise _malformed(name, "a list" if length is None else f"a list of {length}")
-    return data
-
-
-def _integer(data: object, name: str, least: int, most: int) -> int:
-    if type(data) is not int or not least <= data <= most:
-        raise _malformed(name, f"a whole number from {least} to {most}")
-    return data
-
-
-def _malformed(name: str, wanted: str) -> RejectedError:
-    return RejectedError(f"the certificate is malformed: {name} must be {wanted}")

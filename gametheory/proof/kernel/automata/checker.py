@@ -8,24 +8,30 @@ other open position has a move to a member (absorption).
 
 In misère play a position with no move has value 1. So it is not open for g = 0; for g = 1 it
 is open, and with no move to a member it must be one.
+
+If the rules and the set treat all heaps alike, so do both properties. It is then enough to check
+them from the positions whose heaps ascend.
 """
 
 from collections.abc import Sequence
 from functools import reduce
+from itertools import pairwise
 from operator import or_, sub
 
 from gametheory.errors import TooLargeError
 from gametheory.proof.kernel import RejectedError
 from gametheory.proof.kernel.automata.arithmetic import valid
-from gametheory.proof.kernel.automata.body import read_body
+from gametheory.proof.kernel.automata.body import read_body, read_strategy
 from gametheory.proof.kernel.automata.budget import OutOfTimeError, seconds_left, within
 from gametheory.proof.kernel.automata.dfa import Automaton
+from gametheory.proof.kernel.automata.logic import solutions
 from gametheory.proof.kernel.automata.moves import existing, moves_into, sources, target_tracks
 from gametheory.proof.kernel.automata.numeration import Numeration
 from gametheory.rules.cases import Case
-from gametheory.rules.inequalities import implies
+from gametheory.rules.inequalities import implies, subtract, unit
 from gametheory.rules.normal_form import Rules
 from gametheory.rules.notation import show
+from gametheory.rules.symmetry import is_symmetric
 from gametheory.support.numerals import shorten
 
 TIME_LIMIT = 120.0
@@ -52,7 +58,7 @@ def verify(rules: Rules, body: object) -> tuple[tuple[int, ...], tuple[Automaton
             if not lowers(rules, weights):
                 raise RejectedError("termination fails: a move may not lower the weighted total")
             for value, members in enumerate(sets):
-                check_value(rules, sets[:value], members)
+                check_value(rules, sets[:value], members, *read_strategy(body, value, rules))
     except OutOfTimeError:
         if seconds_left() < 0:  # the caller's own deadline
             raise
@@ -82,8 +88,13 @@ def candidates(rules: Rules, numeration: Numeration, lower: Sequence[Automaton])
     return reduce(sub, lower, found)
 
 
-def check_value(rules: Rules, lower: Sequence[Automaton], members: Automaton) -> None:
-    """Reject `members` unless it is the set of the next value after the proved sets `lower`."""
+def check_value(
+    rules: Rules, lower: Sequence[Automaton], members: Automaton, *strategy: Case
+) -> None:
+    """Reject `members` unless it is the set of the next value after the proved sets `lower`.
+
+    A `strategy` is parts of the rules' cases. Then these alone must absorb.
+    """
     value = len(lower)
     _require_numbers(members, value)
     open_positions = candidates(rules, members.numeration, lower)
@@ -93,17 +104,22 @@ def check_value(rules: Rules, lower: Sequence[Automaton], members: Automaton) ->
         raise WrongSetError(
             f"the automaton for value {value} accepts {_quote(position)}, which {cause}", position
         )
+    if strategy:
+        open_positions &= _representatives(rules, members)
+        among = members & open_positions
+        for case in rules.cases:
+            _require_stable(case, members, among, value)
     unabsorbed = open_positions - members
     # Moves in one heap come last: joining them first would pair up unrelated states of each heap.
-    for case in sorted(rules.cases, key=lambda case: -sum(map(any, case.take))):
+    for case in strategy or sorted(rules.cases, key=lambda case: -sum(map(any, case.take))):
         absorbed = sources(case, members)
-        if (members & absorbed).example() is not None:
-            raise _unstable(case, members, value)
+        if not strategy and (members & absorbed).example() is not None:
+            _require_stable(case, members, members, value)
         unabsorbed -= absorbed
     if (position := unabsorbed.example()) is not None:
         raise WrongSetError(
             f"absorption fails for value {value}: {_quote(position)} is not in the set "
-            "and has no move into it",
+            f"and has no move into it{' in the strategy' if strategy else ''}",
             position,
         )
 
@@ -121,15 +137,25 @@ def _require_numbers(members: Automaton, value: int) -> None:
         raise RejectedError(f"the automaton for value {value} is not blind to leading zeros")
 
 
-def _unstable(case: Case, members: Automaton, value: int) -> WrongSetError:
-    joining = moves_into(case, members) & members
-    numbers = dict(zip(joining.tracks, joining.example() or (), strict=True))
-    position = tuple(numbers[track] for track in members.tracks)
-    target = tuple(numbers[track] for track in target_tracks(case))
-    return WrongSetError(
-        f"stability fails for value {value}: a move joins {_quote(position)} to {_quote(target)}",
-        position,
-    )
+def _representatives(rules: Rules, members: Automaton) -> Automaton:
+    """The positions that stand for all."""
+    heaps = [unit(heap, rules.heaps) for heap in members.tracks]
+    alike = is_symmetric(rules) and members.is_symmetric()
+    ascending = [subtract(later, earlier) for earlier, later in pairwise(heaps) if alike]
+    return solutions(members.numeration, members.tracks, ascending)
+
+
+def _require_stable(case: Case, members: Automaton, among: Automaton, value: int) -> None:
+    joining = moves_into(case, members, among)
+    if (example := joining.example()) is not None:
+        numbers = dict(zip(joining.tracks, example, strict=True))
+        position = tuple(numbers[track] for track in members.tracks)
+        target = tuple(numbers[track] for track in target_tracks(case))
+        raise WrongSetError(
+            f"stability fails for value {value}: "
+            f"a move joins {_quote(position)} to {_quote(target)}",
+            position,
+        )
 
 
 def _quote(position: tuple[int, ...]) -> str:

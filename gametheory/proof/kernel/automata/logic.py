@@ -4,12 +4,16 @@ A variable is a column of the rows, and the track of the same number.
 """
 
 from collections.abc import Iterator, Sequence
+from functools import reduce
+from operator import or_
 
 from gametheory.proof.kernel.automata.arithmetic import inequality, valid
 from gametheory.proof.kernel.automata.budget import afford
 from gametheory.proof.kernel.automata.dfa import Automaton, Tracks
 from gametheory.proof.kernel.automata.numeration import Numeration
-from gametheory.rules.inequalities import Row, impossible, negate, opposite, tidy, unit
+from gametheory.rules.inequalities import Row, implies, impossible, negate, opposite, tidy, unit
+
+_NARROW = 3
 
 
 def solutions(
@@ -22,22 +26,39 @@ def solutions(
     """
     whole = {*free, *(track for automaton in automata for track in automaton.tracks)}
     signs = [unit(column, len(rows[0]) - 1) for column in _variables(rows) & whole]
-    rows = _without_determined(tidy([*rows, *signs]), whole)
+    rows = _essential(_without_determined(tidy([*rows, *signs]), whole))
     everything = valid(numeration, free)
-    found = everything - everything
+    found = []
     for piece in _by_signs(rows, sorted(_variables(rows) - whole)):
-        found |= _hide([*automata, *_inequalities(numeration, piece), everything], free)
-    return found
+        narrow = _inequalities(numeration, [row for row in piece if not _is_wide(row)], lax=False)
+        wide = _inequalities(numeration, [row for row in piece if _is_wide(row)], lax=True)
+        found.append(_hide([*automata, *narrow, everything], wide, free))
+    return reduce(or_, found or [everything - everything])
 
 
-def _inequalities(numeration: Numeration, rows: Sequence[Row]) -> list[Automaton]:
-    """One automaton for the rows on each set of tracks, so that an equation is one part."""
-    parts: dict[Tracks, Automaton] = {}
+def _inequalities(numeration: Numeration, rows: Sequence[Row], *, lax: bool) -> list[Automaton]:
+    """One automaton for each equation, and for narrow rows, one for each set of tracks."""
+    parts: dict[Row, Automaton] = {}
     for row in rows:
         if min(row) < 0:  # any other row holds for all whole numbers
-            part = inequality(numeration, row)
-            parts[part.tracks] = parts[part.tracks] & part if part.tracks in parts else part
+            part = inequality(numeration, row, lax=lax)
+            name = max(row, opposite(row)) if lax else part.tracks
+            parts[name] = parts[name] & part if name in parts else part
     return list(parts.values())
+
+
+def _is_wide(row: Row) -> bool:
+    """Whether it has so many variables that valid words are best required later."""
+    return len(_variables([row])) > _NARROW
+
+
+def _essential(rows: list[Row]) -> list[Row]:
+    """Without rows that follow from the others. It pays only where some are wide."""
+    for row in sorted(rows, key=_is_wide, reverse=True) if any(map(_is_wide, rows)) else ():
+        others = [other for other in rows if other != row]
+        if min(row) < 0 and opposite(row) not in rows and implies(others, row):
+            rows = others
+    return rows
 
 
 def _variables(rows: Sequence[Row]) -> set[int]:
@@ -76,18 +97,26 @@ def _by_signs(rows: list[Row], columns: Sequence[int]) -> Iterator[list[Row]]:
         yield from _by_signs(mirrored, columns[1:])
 
 
-def _hide(parts: list[Automaton], free: Tracks) -> Automaton:
+def _hide(strict: list[Automaton], lax: list[Automaton], free: Tracks) -> Automaton:
     """The conjunction, without the tracks that are not free. The order only affects speed."""
+    parts = [*strict, *lax]
 
     def cost(track: int) -> tuple[int, int]:
         readers = [part for part in parts if track in part.tracks]
-        return len({other for part in readers for other in part.tracks}), len(readers)
+        return len(_tracks(readers)), len(readers)
 
-    while hidden := sorted({track for part in parts for track in part.tracks} - {*free}):
+    while hidden := sorted(_tracks(parts) - {*free}):
         track = min(hidden, key=cost)
-        joined = _conjoin([part for part in parts if track in part.tracks])
-        parts = [joined.without(track), *(part for part in parts if track not in part.tracks)]
-    return _conjoin(parts)
+        readers = [part for part in parts if track in part.tracks]
+        joined = _conjoin(readers)
+        if unsure := _tracks(readers) - _tracks([part for part in readers if part not in lax]):
+            joined &= valid(joined.numeration, tuple(sorted(unsure)))
+        parts = [joined.without(track), *(part for part in parts if part not in readers)]
+    return _conjoin(parts)  # one of the strict parts reads every free track
+
+
+def _tracks(parts: list[Automaton]) -> set[int]:
+    return {track for part in parts for track in part.tracks}
 
 
 def _conjoin(parts: list[Automaton]) -> Automaton:

@@ -3,8 +3,10 @@
 The heaps are tracks 0, 1, …. A heap that a case changes has a further track for its new size.
 """
 
+from collections.abc import Iterable
+from dataclasses import replace
 from functools import reduce
-from operator import or_
+from operator import mul, or_
 
 from gametheory.proof.kernel.automata.dfa import Automaton, Tracks
 from gametheory.proof.kernel.automata.logic import solutions
@@ -30,12 +32,20 @@ def sources(case: Case, targets: Automaton) -> Automaton:
     return _moves(case, targets, tuple(range(case.heaps)))
 
 
-def moves_into(case: Case, targets: Automaton) -> Automaton:
-    """The same positions, each together with every target that it can move to."""
-    return _moves(case, targets, tuple(sorted({*range(case.heaps), *target_tracks(case)})))
+def moves_into(case: Case, targets: Automaton, *among: Automaton) -> Automaton:
+    """The same positions, if `among` accepts them, each with every target that it can move to."""
+    return _moves(case, targets, tuple(sorted({*range(case.heaps), *target_tracks(case)})), *among)
 
 
-def _moves(case: Case, targets: Automaton, free: Tracks) -> Automaton:
+def narrowed(case: Case, rows: Iterable[Row]) -> Case:
+    """The part of a case where further rows hold, on the heaps before and after the move."""
+    forms = [*(unit(heap, case.variables) for heap in range(case.heaps)), *case.target]
+    columns = list(zip(*forms, unit(-1, case.variables, 1), strict=True))
+    further = (tuple(sum(map(mul, row, column)) for column in columns) for row in rows)
+    return replace(case, rows=(*case.rows, *further))
+
+
+def _moves(case: Case, targets: Automaton, free: Tracks, *further: Automaton) -> Automaton:
     def widened(row: Row) -> Row:
         return (*row[:-1], *[0] * case.heaps, row[-1])
 
@@ -44,4 +54,4 @@ def _moves(case: Case, targets: Automaton, free: Tracks) -> Automaton:
     for track, size in zip(tracks, case.target, strict=True):
         after = unit(track, case.variables + case.heaps)
         rows += [subtract(after, widened(size)), subtract(widened(size), after)]
-    return solutions(targets.numeration, free, rows, [targets.on(tracks)])
+    return solutions(targets.numeration, free, rows, [targets.on(tracks), *further])

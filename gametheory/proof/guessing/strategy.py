@@ -1,0 +1,81 @@
+"""Chooses simple parts of the moves that, on the data, are enough to win with.
+
+The positions from which a move of three free amounts reaches the set are far too many states to
+build. But a win by such a move can mostly be had on a face of its cone, or by taking everything.
+"""
+
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gametheory.proof.guessing.samples import Sample
+from gametheory.proof.kernel.automata.budget import afford
+from gametheory.proof.kernel.automata.numeration import Numeration
+from gametheory.rules.inequalities import Row, opposite, unit
+from gametheory.rules.normal_form import Rules
+from gametheory.rules.symmetry import is_symmetric
+from gametheory.values.sieve.programs import relation
+
+Strategy = list[list[Any]]  # as in a certificate: the number of a case, and further rows
+
+_CELLS = 1500  # of each of the sides
+_SIDES = (12, 128)
+_MAX_ENTRY = 2**20
+
+
+class _Part(NamedTuple):
+    """A part of a case, and which cells it wins. The cheapest to check have the lowest `cost`."""
+
+    cost: int
+    case: int
+    rows: list[Row]
+    wins: NDArray[np.bool_]
+
+
+def find_strategy(
+    rules: Rules, numeration: Numeration, sample: Sample, value: int, hard: list[tuple[int, ...]]
+) -> Strategy:
+    """Parts that win from small cells and the `hard` ones; none where whole moves will do."""
+    if not (numeration.tail and rules.only_takes and rules.bounds.count(None) > 2):
+        return []
+    relations = [relation(case) for case in rules.cases]
+    systems = [[*loops.guard, *sum(loops.levels, ())] for loops in relations]
+    entries = (abs(entry) for rows in systems for row in rows for entry in row)
+    if any(len(loops.levels) > rules.heaps for loops in relations) or max(entries) > _MAX_ENTRY:
+        return []
+    mixer = np.random.RandomState(0)  # the same numbers in every version of NumPy
+    cells = [mixer.randint(min(side, sample.size), size=(_CELLS, rules.heaps)) for side in _SIDES]
+    tried = np.vstack([*cells, *hard], dtype=np.int64)
+    tried = np.sort(tried, axis=1) if is_symmetric(rules) else tried
+    members = sample.of_value(value)
+    members = members[members.max(axis=1) <= tried.max()]
+    parts = [part for pair in enumerate(systems) for part in _parts(*pair, tried, members)]
+    left = np.ones(len(tried), np.bool_)
+    strategy = []
+    while useful := [part for part in parts if (part.wins & left).any()]:
+        best = min(useful, key=lambda part: (part.cost, -(part.wins & left).sum()))
+        strategy.append([best.case, list(map(list, best.rows))])
+        left &= ~best.wins
+    return strategy
+
+
+def _parts(
+    case: int, rows: list[Row], cells: NDArray[Any], members: NDArray[Any]
+) -> Iterator[_Part]:
+    heaps = cells.shape[1]
+    afford(work=len(rows) * len(cells) * len(members) // 512)
+
+    def slack(row: Row) -> NDArray[Any]:
+        return np.add.outer(cells @ row[:heaps] + row[-1], members @ row[heaps:-1])
+
+    reaches = np.logical_and.reduce([slack(row) >= 0 for row in rows])
+    wide = [row for row in rows if sum(map(bool, row[:-1])) > 3]
+    cone = not any(opposite(row) in rows for row in wide)
+    yield _Part(0 if not wide else 3 if cone else 2, case, [], reaches.any(axis=1))
+    if wide and cone:
+        empty = [opposite(unit(heaps + heap, 2 * heaps)) for heap in range(heaps)]
+        yield _Part(1, case, empty, (reaches & ~members.any(axis=1)).any(axis=1))
+        for row in wide:
+            yield _Part(2, case, [opposite(row)], (reaches & (slack(row) == 0)).any(axis=1))

@@ -1,0 +1,107 @@
+"""Checks by a strategy and by symmetry accept no false set."""
+
+import copy
+from functools import cache
+
+import pytest
+
+from gametheory import Move, load_game
+from gametheory.proof.automata import theorem
+from gametheory.proof.discover import find_automata
+from gametheory.proof.guessing.learning import learn
+from gametheory.proof.guessing.samples import Sample
+from gametheory.proof.guessing.strategy import find_strategy
+from gametheory.proof.kernel import RejectedError
+from gametheory.proof.kernel.automata.body import read_body, write_body
+from gametheory.proof.kernel.automata.logic import solutions
+from gametheory.proof.kernel.automata.numeration import ZECKENDORF, Numeration
+from gametheory.rules.game import normal_form
+from gametheory.symbols import k, l, x, y, z
+from support.automata import game_of
+
+MOVES = (*Move(k, 0, 0).in_every_order(), *Move(k, l, 0).in_every_order())
+MOORE = game_of(*MOVES)  # its P-positions have x = y = z
+
+
+@cache
+def _body():
+    return find_automata(MOORE, 0, ZECKENDORF).certificate["proof"]
+
+
+def moore_body():
+    return copy.deepcopy(_body())
+
+
+def cell(numeration, heaps):
+    rows = [
+        tuple(sign * entry for entry in (*(int(i == axis) for i in range(3)), -heap))
+        for axis, heap in enumerate(heaps)
+        for sign in (1, -1)
+    ]
+    return solutions(numeration, (0, 1, 2), rows)
+
+
+def test_sorted_heaps_need_only_some_moves():
+    assert 0 < len(moore_body()["automata"][0]["strategy"]) < len(MOVES)
+    assert theorem.verify(MOORE, moore_body()).value((10**9,) * 3) == 0
+
+
+@pytest.mark.parametrize(
+    "changed",
+    [[(9, 9, 9)], [(9, 8, 7)], [(7, 8, 9)], [(9, 9, 8), (9, 8, 9), (8, 9, 9)], [(0, 0, 0)]],
+)
+def test_a_false_set_is_rejected_whether_or_not_it_is_symmetric(changed):
+    body = moore_body()
+    weights, (members,) = read_body(body, 3)
+    for heaps in changed:
+        members ^= cell(ZECKENDORF, heaps)
+    with pytest.raises(RejectedError, match=r"stability|absorption"):
+        theorem.verify(MOORE, write_body(weights, [members], [body["automata"][0]["strategy"]]))
+
+
+@pytest.mark.parametrize(
+    "game",
+    [
+        game_of(*MOVES, terminal=(x == 9) & (y == 8) & (z == 7)),
+        game_of(*MOVES).without_moves(Move(2, 1, 0)),
+        game_of(*MOVES, Move(5, 5, 5)),
+    ],
+)
+def test_rules_that_differ_even_only_at_unsorted_heaps_are_seen(game):
+    body = moore_body()
+    body["automata"][0]["strategy"] = [[case, []] for case in range(len(normal_form(game).cases))]
+    with pytest.raises(RejectedError, match=r"stability|absorption"):
+        theorem.verify(game, body)
+
+
+def test_a_part_holds_only_the_moves_that_its_rows_allow():
+    body = moore_body()
+    for part in body["automata"][0]["strategy"]:
+        part[1].append([0, 0, 0, -1, 0, 0, 20])  # the first heap ends at 20 or less
+    with pytest.raises(RejectedError, match=r"\(21, 21, 22\).* in the strategy"):
+        theorem.verify(MOORE, body)
+
+
+@pytest.mark.parametrize(
+    "junk", [None, {}, [0], [[6, []]], [[-1, []]], [[0, [[1]]]], [[0, [[0.0] * 7]]], [[0, [], 1]]]
+)
+def test_a_malformed_strategy_is_rejected(junk):
+    body = moore_body()
+    body["automata"][0]["strategy"] = junk
+    with pytest.raises(RejectedError, match="malformed"):
+        theorem.verify(MOORE, body)
+
+
+def test_the_tribonacci_game_gets_a_strategy_and_a_far_flaw_is_found():
+    """The whole proof is in `benchmarks.discovery`."""
+    game, numeration = load_game("tribonacci"), Numeration((1,), (1, 1))
+    sample = Sample(game, 512)
+    assert [[1, 2, 4], [3, 6, 11], [5, 9, 17], [7, 13, 24]] == [
+        heaps for heaps in sample.of_value(0).tolist() if 0 < heaps[0] < heaps[1] < heaps[2] < 25
+    ]
+    members = learn(sample.of_value(0), 512, numeration, 256).guess
+    strategy = find_strategy(normal_form(game), numeration, sample, 0, [])
+    assert sum(bool(rows) for _, rows in strategy) == 2  # take everything, and one face
+    false = members | cell(numeration, (10**6, 10**6 + 1, 10**6 + 3))
+    with pytest.raises(RejectedError, match=r"stability.*1000003"):
+        theorem.verify(game, write_body((1, 1, 1), [false], [strategy]))
