@@ -2,16 +2,15 @@
 
 from pathlib import Path
 
-from gametheory.proof.automata.walnut import as_walnut
 from gametheory.proof.claims import DEFAULT_TIME_LIMIT, require_time_limit
 from gametheory.proof.guessing.search import Search
 from gametheory.proof.kernel.automata import arithmetic
 from gametheory.proof.kernel.automata.budget import within
 from gametheory.proof.kernel.automata.numeration import Numeration
 from gametheory.proof.methods import rules_of
-from gametheory.proof.verdict import Verdict
+from gametheory.proof.verdict import Verdict, is_folder
 from gametheory.rules.game import Game
-from gametheory.support.files import require_writable, write_text
+from gametheory.support.files import require_writable
 from gametheory.support.numerals import whole_number
 
 MAX_VALUE = 1000
@@ -33,7 +32,8 @@ def discover(
         game: A vector game, in normal or misère play. Its claim is not read.
         value: The Grundy value; 0 gives the P-positions. Every lower value is proved too.
         time_limit: Seconds, after which the verdict is "unknown".
-        walnut: A file for the automaton, in Walnut's format. Then no formula is tried.
+        walnut: A file for the automaton in Walnut's format, or a folder for a whole script.
+            Then no Beatty formula is tried.
 
     Examples:
         >>> from gametheory import load_game
@@ -43,13 +43,12 @@ def discover(
     rules_of(game)
     value = whole_number(value, "the value", 0, MAX_VALUE)
     require_time_limit(time_limit)
-    path = None if walnut is None else Path(walnut).expanduser()
-    if path is not None:
-        require_writable(path)
+    if walnut is not None and not is_folder(walnut):
+        require_writable(Path(walnut).expanduser())
     with within(time_limit):
-        verdict = Search(game, value, formula=path is None).run()
-    if path is not None and verdict.theorem is not None:
-        write_text(path, as_walnut(verdict.theorem.automaton(value)))
+        verdict = Search(game, value, formula=walnut is None).run()
+    if walnut is not None and verdict.theorem is not None:
+        verdict.save_walnut(walnut)
     return verdict
 
 

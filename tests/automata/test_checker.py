@@ -9,9 +9,9 @@ import pytest
 from gametheory import Misere, Move, TooLargeError, check, limits, load_game
 from gametheory.proof.automata import theorem
 from gametheory.proof.certificate import envelope
+from gametheory.proof.kernel import RejectedError
 from gametheory.proof.kernel.automata import checker
 from gametheory.proof.kernel.automata.body import read_body
-from gametheory.proof.verdict import RejectedError
 from gametheory.symbols import k, x, y
 from support.automata import body_of, game_of, proved
 

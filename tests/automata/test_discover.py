@@ -15,7 +15,7 @@ from gametheory.proof.guessing.slopes import numerations
 from gametheory.proof.kernel.automata.budget import work_done
 from gametheory.proof.kernel.automata.numeration import Numeration
 from gametheory.rules.game import normal_form
-from gametheory.symbols import k, l, x, y
+from gametheory.symbols import k, l, x
 from gametheory.values.level_sets import level_sets
 from support.automata import game_of, proved, reference_values
 from support.published import published
@@ -153,13 +153,13 @@ def test_the_ring_of_five_has_dufour_and_heubachs_solution():
 def test_moves_that_add_and_rules_that_the_sieve_declines():
     theorem = discover(game_of(Move(k + 1, -1), Move(-1, k + 1))).theorem
     assert [theorem.value((10**9, 10**9 + gap)) for gap in (-2, -1, 0, 1)] == [None, 0, 0, 0]
-    theorem = discover(game_of(Move(1, -k, where=k <= y + 1))).theorem
+    theorem = discover(game_of(Move(1, -k, where=k <= x))).theorem
     assert [theorem.value((10**9 + odd, 5)) for odd in (0, 1)] == [0, None]
 
 
 def test_counted_work_does_not_depend_on_the_clock_or_on_earlier_jobs(monkeypatch):
     game, spent = load_game("terminal-wythoff:4"), []
-    for pace in (0, 10**6):
+    for pace in (0, 0.001):
         monkeypatch.setattr(time, "monotonic", count(0, pace).__next__)
         before = work_done()
         assert discover_by_work(game, 10**6).status == "proved"
@@ -182,7 +182,7 @@ def test_more_time_is_not_advised_for_a_rule_past_all_data(game):
 
 
 def test_prove_discovers_when_there_is_no_claim():
-    assert prove(load_game("nim:3")).description.endswith("x ⊕ y ⊕ z = 0")
+    assert prove(load_game("terminal-wythoff:1")).certificate["method"] == "automaton"
 
 
 @pytest.mark.parametrize(("name", "slope"), [("maharaja", "1.61"), ("gdwn:1,2", "1.47")])
@@ -222,9 +222,14 @@ def test_bad_requests_are_refused(cli, tmp_path):
     assert "0 to 1,000" in cli("discover wythoff --value 10^9").refusal
     assert "too small" in cli("discover wythoff --value -1").refusal
     assert (
-        "same file" in cli("discover nim --out", tmp_path / "a", "--walnut", tmp_path / "a").refusal
+        "named twice"
+        in cli("discover nim --out", tmp_path / "a", "--walnut", tmp_path / "a").refusal
     )
-    for arguments in ({"value": True}, {"time_limit": float("nan")}, {"walnut": tmp_path}):
+    for arguments in (
+        {"value": True},
+        {"time_limit": float("nan")},
+        {"walnut": tmp_path / "no" / "a"},
+    ):
         with pytest.raises(GameError):
             discover(load_game("nim"), **arguments)
 

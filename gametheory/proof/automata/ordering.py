@@ -31,12 +31,12 @@ def in_order(members: Automaton, start: int, *, ascending_only: bool) -> Iterato
     totalled = solutions(numeration, tuple(range(size)), rows, [members.on(heaps)])
     walk = _Walk(totalled)
     length, before = numeration.period * (8 + start.bit_length() // 4), -1
-    while True:
+    while totalled.accepting.any():
         require_memory(length * len(totalled) * (100 + length // 4), "finding so late a position")
         counts = walk.counts([], length)
         yield from walk.positions([], counts, start)
         found = counts[0].get(0, 0)
-        if found == before and _all_shorter(totalled, length):
+        if 0 < found == before and _all_shorter(totalled, length):
             return
         start, length, before = max(start, found), 2 * length, found
 
