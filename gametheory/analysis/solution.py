@@ -34,6 +34,9 @@ class Solution:
         drawing_move: In a drawn position, an option that is drawn too; otherwise None.
         remoteness: If it was asked for, the number of moves left when the winner hurries and
             the loser delays. None in a drawn position.
+        genus: If it was asked for, the Grundy value in normal play, and the misère values beside
+            0, 1, 2, … nim-heaps of 2, of which the last two alternate: `(4, [1, 4, 6])`.
+        tame: With the genus, whether the position plays like Nim in every sum of tame ones.
     """
 
     game: Game
@@ -47,6 +50,8 @@ class Solution:
     escapes: list[int] | None = None
     drawing_move: Position = None
     remoteness: int | None = None
+    genus: tuple[int, list[int]] | None = None
+    tame: bool | None = None
 
     def as_data(self) -> dict[str, object]:
         """The answer as JSON data."""
@@ -66,6 +71,8 @@ class Solution:
             data["drawing_move"] = write(self.drawing_move) if self.outcome == "D" else None
         if self.remoteness is not None or self.outcome == "D":
             data["remoteness"] = self.remoteness
+        if self.genus:
+            data |= {"genus": list(self.genus), "tame": self.tame}
         return data
 
     def __str__(self) -> str:
@@ -76,6 +83,12 @@ class Solution:
         lines.append(f"Grundy value: {self._value()}")
         if self.remoteness is not None:
             lines.append(f"Remoteness: best play lasts {_counted('moves', self.remoteness)}")
+        if self.genus:
+            values = list(map(digits, self.genus[1]))
+            power = "".join(values) if max(self.genus[1]) < 10 else f"({', '.join(values)})"
+            lines.append(
+                f"Genus: {digits(self.genus[0])}^{power}, {'tame' if self.tame else 'wild'}"
+            )
         lines += [*self._moves(), f"Method: {self.method}"]
         if self.rests_on != "computation":
             lines.append(f"Rests on: {IN_WORDS[self.rests_on]}")

@@ -1,6 +1,8 @@
 """`solve` and `grundy`: who wins a position, and how."""
 
 from collections.abc import Iterator
+from functools import reduce
+from operator import xor
 from typing import Literal
 
 from gametheory.analysis.methods.choice import evaluate
@@ -25,6 +27,7 @@ def solve(
     max_moves: int = DEFAULT_MAX_MOVES,
     certificate: object = None,
     remoteness: bool = False,
+    genus: bool = False,
 ) -> Solution:
     """The outcome, the Grundy value and the winning moves of a position.
 
@@ -34,6 +37,7 @@ def solve(
         max_moves: The most winning moves to list.
         certificate: The path of a certificate for this game, to check and then use.
         remoteness: Whether to find how long best play lasts. That visits every position below.
+        genus: Whether to find the genus, and whether the position is tame. So does that.
 
     Examples:
         >>> from gametheory import load_game
@@ -42,6 +46,8 @@ def solve(
     """
     game, position = accept_position(game, position)
     max_moves = whole_number(max_moves, "max_moves", 1)
+    if genus and kind_of(game).loopy:
+        raise GameError("a loopy game has no genus; drop loopy: or --genus")
     theorem = None if certificate is None else _checked(game, certificate)
     evaluation = evaluate(game, position, theorem=theorem)
     moves: list[Position] = []
@@ -57,6 +63,7 @@ def solve(
     infinite = evaluation.infinite
     if infinite and 0 not in infinite.escapes:
         outcome = "D"
+    symbol, tame = _genus(game, position) if genus else (None, None)
     return Solution(
         game,
         position,
@@ -69,6 +76,8 @@ def solve(
         escapes=sorted(infinite.escapes) if infinite else None,
         drawing_move=evaluation.drawing_move,
         remoteness=_remoteness(game, position) if remoteness and outcome != "D" else None,
+        genus=symbol,
+        tame=tame,
     )
 
 
@@ -92,6 +101,20 @@ def _remoteness(game: Game, position: Position) -> int:
     from gametheory.values.loopy import retrograde
 
     return retrograde(reachable(game, [position]), misere=kind_of(game).misere)[position][1]
+
+
+def _genus(game: Game, position: Position) -> tuple[tuple[int, list[int]], bool]:
+    from gametheory.analysis.methods.by_nim_heaps import nim_heaps
+    from gametheory.values.arcs import reachable
+    from gametheory.values.genus import character_of, nim_genus
+
+    if (heaps := nim_heaps(game, position)) is not None:
+        sizes = [size for size, _ in heaps]
+        genus, tame = nim_genus(reduce(xor, sizes, 0), all_small=max(sizes) <= 1), True
+    else:
+        found = character_of(reachable(game, [position]), position)
+        genus, tame = found.genus, found.tame
+    return (genus.grundy, list(genus.misere)), tame
 
 
 def _checked(game: Game, certificate: object) -> Theorem:

@@ -5,12 +5,12 @@ makes progress too: either it can never be undone, or no such move lowers the co
 """
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
 from functools import reduce
 from itertools import chain, islice
 from operator import itemgetter, xor
 
 from gametheory.analysis.methods.evaluation import Evaluation
+from gametheory.analysis.methods.terms import Term, terms_of
 from gametheory.rules.game import Game, Position, normal_form
 from gametheory.rules.kind import kind_of
 from gametheory.rules.play import Loopy
@@ -21,29 +21,19 @@ from gametheory.values.loopy import Infinite, LoopyValues, Value, outcome_of
 Evaluator = Callable[[Game, Position], Evaluation]
 
 
-@dataclass(frozen=True)
-class _Part:
-    """One term of the flattened sum. `whole` puts an option of it back into the sum."""
-
-    game: Game
-    position: Position
-    may_loop: bool
-    whole: Callable[[Position], Position]
-
-
 def evaluate(game: Game, position: Position, plainly: Evaluator) -> Evaluation:
     """`plainly` gives the exact value of a part in which play always ends."""
-    parts = list(_parts(game, position, lambda option: option, loopy=False))
-    starts: dict[int, list[_Part]] = {}  # tokens on one graph share its values
+    parts = list(terms_of(Term(game, position)))
+    starts: dict[int, list[Term]] = {}  # tokens on one graph share its values
     for part in parts:
-        if part.may_loop:
+        if _may_loop(part):
             starts.setdefault(id(part.game), []).append(part)
     graphs = {
         key: LoopyValues(reachable(Loopy(same[0].game), [part.position for part in same]))
         for key, same in starts.items()
     }
-    looping = [(part, graphs[id(part.game)]) for part in parts if part.may_loop]
-    ending = [(part, plainly(part.game, part.position)) for part in parts if not part.may_loop]
+    looping = [(part, graphs[id(part.game)]) for part in parts if _may_loop(part)]
+    ending = [(part, plainly(part.game, part.position)) for part in parts if not _may_loop(part)]
     values: list[Value] = [graph[part.position] for part, graph in looping]
     values += [found.grundy or 0 for _, found in ending]
 
@@ -90,24 +80,12 @@ def evaluate(game: Game, position: Position, plainly: Evaluator) -> Evaluation:
     )
 
 
-def _parts(
-    game: Game, position: Position, whole: Callable[[Position], Position], *, loopy: bool
-) -> Iterator[_Part]:
-    kind = kind_of(game)
-    loopy |= kind.base is not game
-    if not kind.summands:
-        rules = normal_form(kind.base)
-        ends = kind.ends or (rules is not None and rules.only_takes)
-        yield _Part(kind.base, position, loopy and not ends, whole)
-    for index, summand in enumerate(kind.summands):
-
-        def replaced(option: Position, index: int = index) -> Position:
-            return whole((*position[:index], option, *position[index + 1 :]))
-
-        yield from _parts(summand, position[index], replaced, loopy=loopy)
+def _may_loop(part: Term) -> bool:
+    rules = normal_form(part.game)
+    return part.loopy and not (kind_of(part.game).ends or (rules and rules.only_takes))
 
 
-def _ranked(part: _Part, graph: LoopyValues, value: int) -> Iterator[tuple[int, bool, Position]]:
+def _ranked(part: Term, graph: LoopyValues, value: int) -> Iterator[tuple[int, bool, Position]]:
     """For each option of the value: the counter's rise, whether it is final, and the move."""
     returning, waiting = {part.position}, [part.position]
     while waiting:

@@ -18,7 +18,9 @@ from gametheory.support.limits import DEFAULT_POSITIONS, position_limit
 # In the order tried. Each module has `evaluate(game, position)`, which may still decline.
 _METHODS: dict[str, Callable[[Game, Kind], object]] = {
     "by_closed_form": lambda game, kind: not kind.misere,
+    "by_nim_heaps": lambda game, kind: kind.misere,
     "by_heaps": lambda game, kind: kind.loose_heaps or game.heaps == 1,
+    "by_quotient": lambda game, kind: kind.loose_heaps and kind.misere,
     "by_arcs": lambda game, kind: kind.arcs is not None,
 }
 _MOVES_IN_A_MOMENT = 20_000

@@ -1,0 +1,67 @@
+"""Misère play where every part is a nim-heap: a heap from which any number may be taken.
+
+By Bouton's theorem the misère value is the XOR of the heaps, with its last bit turned if no heap
+holds more than 1.
+"""
+
+from collections.abc import Callable, Iterator
+from functools import reduce
+from operator import xor
+
+from gametheory.analysis.methods.evaluation import Evaluation
+from gametheory.analysis.methods.terms import Term, terms_of
+from gametheory.rules.game import Game, Position, normal_form
+from gametheory.rules.heap_game import after_move, takes_of
+from gametheory.rules.moves import Move
+from gametheory.rules.normal_form import Rules
+from gametheory.rules.take import Take
+from gametheory.rules.terms import amount
+
+NimHeap = tuple[int, Callable[[int], Position]]  # its size, and the position with another size
+
+
+def evaluate(game: Game, position: Position) -> Evaluation | None:
+    if (heaps := nim_heaps(game, position)) is None:
+        return None
+    total = reduce(xor, (size for size, _ in heaps), 0)
+    large = sum(size > 1 for size, _ in heaps)
+
+    def options_with_value(value: int) -> Iterator[Position]:
+        for size, leaving in heaps:
+            others, others_large = total ^ size, large - (size > 1)
+            for left in sorted({value ^ others, value ^ others ^ 1}):
+                if left < size and others ^ left ^ (not others_large and left <= 1) == value:
+                    yield leaving(left)
+
+    return Evaluation(
+        "Bouton's rule for misère nim-heaps",
+        total ^ (not large),
+        lambda value: dict.fromkeys(options_with_value(value)),
+        "theorem",
+    )
+
+
+def nim_heaps(game: Game, position: Position) -> list[NimHeap] | None:
+    """The heaps of the position, if by the rules each of them is a nim-heap."""
+    heaps: list[NimHeap] = []
+    for term in terms_of(Term(game, position)):
+        loose = takes_of(term.game) == (Take(),)
+        if not loose and not _takes_any_number(normal_form(term.game)):
+            return None
+        heaps += [(size, _leaving(term, index, loose)) for index, size in enumerate(term.position)]
+    return heaps
+
+
+def _takes_any_number(rules: Rules | None) -> bool:
+    if rules is None or len(rules.cases) != rules.heaps:
+        return False
+    places = range(rules.heaps)
+    moves = (Move(*(amount(0) if place == chosen else 0 for place in places)) for chosen in places)
+    return rules.fingerprint == Rules(tuple(moves)).fingerprint
+
+
+def _leaving(term: Term, index: int, loose: bool) -> Callable[[int], Position]:
+    heaps = term.position
+    if loose:
+        return lambda left: term.whole(after_move(heaps, heaps[index], (left,)))
+    return lambda left: term.whole((*heaps[:index], left, *heaps[index + 1 :]))

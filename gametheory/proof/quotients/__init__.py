@@ -1,0 +1,1 @@
+"""Finds misère quotients of heap games, and reads outcomes and moves off the checked ones."""

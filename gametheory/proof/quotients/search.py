@@ -1,0 +1,127 @@
+"""Guesses a misère quotient one heap at a time. Nothing here is trusted.
+
+A wrong guess has a first sum on which it fails. The next guess also counts the copies of some of
+that sum's heaps. It takes each element's outcome from the moves of its first sum, and merges the
+elements that no context tells apart. So each guess is right for longer than the one before it.
+The scheme is that of Siegel's MisereSolver.
+"""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import accumulate, combinations
+
+import numpy as np
+
+from gametheory.errors import TooLargeError
+from gametheory.proof.kernel.automata.budget import afford
+from gametheory.proof.kernel.automata.dfa import first_alike
+from gametheory.proof.kernel.quotient import Elements, Flags, Pretension
+from gametheory.proof.quotients.failures import Failures, FirstSums, Heaps
+from gametheory.proof.quotients.loops import NEVER, judge
+
+_MAX_COPIES = 24
+_GUESS_PER_QUOTIENT = 4  # how much larger than the largest quotient a guess may be
+_UNMERGED_PER_GUESS = 200
+
+
+class GrowingError(TooLargeError):
+    """The guesses outgrew a limit, as they do if the quotient is infinite."""
+
+
+class Search:
+    """Holds in `guess` the quotient of the heaps so far.
+
+    Attributes:
+        work: Counts the cells of the tables that were made, as a clock that every machine shares.
+    """
+
+    def __init__(self, max_order: int, max_work: float) -> None:
+        self.guess = Pretension(np.zeros((1, 1), np.int32), np.zeros(1, np.bool_), (0,))
+        self.work = 0
+        self._options: list[list[Heaps]] = [[]]
+        self._failures = Failures(1)
+        self._max_order, self._max_work = max_order, max_work
+
+    def add_heap(self, options: list[Heaps]) -> None:
+        """Go on to the next heap, whose moves leave these heaps."""
+        self._options.append(options)
+        guess = replace(self.guess, elements=(*self.guess.elements, self._likely_element(options)))
+        unchecked = [(len(self._options) - 1, options)]
+        while failure := self._failures.first(guess, unchecked):
+            guess, unchecked = self._repaired(guess, failure), list(enumerate(self._options))
+            self._failures = Failures(len(guess.losing))
+        if len(guess.losing) > self._max_order:
+            raise GrowingError(f"it has over {self._max_order:,} elements")
+        self.guess = guess
+
+    def _likely_element(self, options: list[Heaps]) -> int:
+        """The element that best fits one copy of the new heap beside the earlier heaps."""
+        if not options:
+            return 0
+        guess, winning = self.guess, self.guess.winning_contexts(options)
+        stuck = self._failures.since.T < NEVER
+        return int(np.where(guess.losing[guess.product], winning, stuck & ~winning).sum(1).argmin())
+
+    def _repaired(self, guess: Pretension, failure: Heaps) -> Pretension:
+        """A guess that is right on the failure and on every sum before it."""
+        widest = max(len(pieces) for options in self._options for pieces in options)
+        rows = [(*p, *[0] * (widest + 1 - len(p))) for options in self._options for p in options]
+        starts = np.array([0, *accumulate(map(len, self._options))], np.int32)
+        for actions in self._refinements(guess, failure):
+            sums, losing = FirstSums.of(actions), np.zeros(actions.shape[1], np.bool_)
+            judge(
+                actions, sums.order, sums.last, sums.rest, np.array(rows, np.int32), starts, losing
+            )
+            element = 0
+            for heap in failure:
+                element = actions[heap, element]
+            if losing[element] != guess.losing[guess.total(failure)]:
+                return self._merged(actions, sums, losing)
+        raise AssertionError("counting all its heaps makes the failure a first sum")
+
+    def _refinements(self, guess: Pretension, failure: Heaps) -> Iterator[Elements]:
+        """The actions on elements with counts of the failure's heaps, the fewest heaps first."""
+        heaps = sorted(set(failure))
+        if max(map(failure.count, heaps)) > _MAX_COPIES:
+            raise GrowingError("ever more copies of one heap have to be told apart")
+        for size in range(1, len(heaps) + 1):
+            for counted in combinations(heaps, size):
+                actions = guess.product[list(guess.elements)]
+                for heap in counted:
+                    actions = _counting(actions, heap, failure.count(heap))
+                    self._spend(actions.size, actions.shape[1] // _UNMERGED_PER_GUESS)
+                yield actions
+
+    def _merged(self, actions: Elements, sums: FirstSums, losing: Flags) -> Pretension:
+        numbers = np.zeros(actions.shape[1], np.int32)
+        numbers[sums.order] = np.arange(len(sums.order))
+        generators = np.unique(sums.last[sums.order[1:]])
+        table = numbers[actions[generators][:, sums.order]].T
+        kept, merged = np.unique(first_alike(table, losing[sums.order]), return_inverse=True)
+        self._spend(len(kept) ** 2, len(kept))
+        firsts = sums.order[kept]
+        actions = merged[numbers[actions[:, firsts]]].astype(np.int32)
+        product = np.empty((len(kept), len(kept)), np.int32)
+        product[0] = np.arange(len(kept))
+        rests = merged[numbers[sums.rest[firsts]]]
+        for element in range(1, len(kept)):
+            actions[sums.last[firsts[element]]].take(product[rests[element]], out=product[element])
+        return Pretension(product, losing[firsts], tuple(actions[:, 0].tolist()))
+
+    def _spend(self, cells: int, order: int) -> None:
+        afford(memory=24 * cells)
+        self.work += cells
+        if order > _GUESS_PER_QUOTIENT * self._max_order or self.work > self._max_work:
+            raise GrowingError("the guesses keep growing")
+
+
+def _counting(actions: Elements, heap: int, copies: int) -> Elements:
+    """The actions on pairs of an element and a count of the heap, which is exact up to `copies`."""
+    powers = [0]
+    while (power := int(actions[heap, powers[-1]])) not in powers:
+        powers.append(power)
+    start = max(powers.index(power), copies - 1)  # from here the count goes round
+    size = start + max(2, start // 2 * 2 - 4)
+    counts = np.tile(np.arange(size, dtype=np.int32), (len(actions), 1))
+    counts[heap] = [*range(1, size), start]
+    return (actions[:, :, None] * size + counts[:, None, :]).reshape(len(actions), -1)

@@ -1,0 +1,131 @@
+"""The theorem that a checked quotient gives: the misère outcome of any sum of its heaps."""
+
+import hashlib
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import combinations_with_replacement
+from typing import Any, Literal
+
+import numpy as np
+
+from gametheory.errors import RuleError
+from gametheory.proof.kernel.quotient import Pretension, check_quotient
+from gametheory.proof.quotients.presentation import Presentation, present
+from gametheory.proof.theorem import Heaps, Report, Step, Theorem
+from gametheory.rules.game import Game
+from gametheory.rules.heap_game import HeapGame, after_move, pieces_of, takes_of
+from gametheory.rules.kind import kind_of
+from gametheory.rules.take import Pieces, signature
+
+_HEAPS_TRIED_WHOLE = {2: 5000, 3: 300}  # by the most pieces that a move leaves
+
+
+@dataclass(frozen=True, eq=False)
+class QuotientTheorem(Theorem):
+    """Its values are those of misère play, and it tells only whether they are 0."""
+
+    game: HeapGame
+    quotient: Pretension
+
+    method = "misère quotient"
+
+    @property
+    def status(self) -> Literal["proved", "checked"]:
+        return "proved" if self.quotient.repeat else "checked"
+
+    @property
+    def top(self) -> int:
+        """The last heap that the certificate lists, by which stored quotients are ranked."""
+        return len(self.quotient.elements) - 1
+
+    @cached_property
+    def presentation(self) -> Presentation:
+        return present(self.quotient)
+
+    @property
+    def description(self) -> str:
+        losing, scope = self.quotient.losing, f"for sums of heaps up to {self.top}"
+        if repeat := self.quotient.repeat:
+            scope = f"for all heaps, with period {repeat[1]} from heap {repeat[0]}"
+        count = int(losing.sum())
+        elements = f"{count:,} P-element{'s' * (count != 1)}"
+        return f"a misère quotient of order {len(losing):,} with {elements}, {scope}"
+
+    def covers(self, value: int) -> bool:
+        return value == 0
+
+    def reaches(self, heap: int) -> bool:
+        return self.quotient.repeat is not None or heap <= self.top
+
+    def value(self, position: Heaps) -> int | None:
+        return 0 if self.quotient.losing[self.quotient.total(position)] else None
+
+    def options_with_value(self, position: Heaps, value: int) -> Iterator[Heaps]:
+        """The moves to P-positions. In a heap that is not `tried_whole`, it may miss some."""
+        quotient = self.quotient
+        for heap in dict.fromkeys(position):
+            others = list(position)
+            others.remove(heap)
+            wins, seen = quotient.losing[quotient.product[quotient.total(others)]], set()
+            for pieces in self._typical_moves(heap):
+                if wins[quotient.total(pieces)] and pieces not in seen:
+                    seen.add(pieces)
+                    yield after_move(position, heap, pieces)
+
+    def tried_whole(self, heap: int) -> bool:
+        pieces = max((take.leave[-1] for take in takes_of(self.game) or ()), default=0)
+        return pieces < 2 or heap <= max(self.top, _HEAPS_TRIED_WHOLE.get(pieces, 0))
+
+    def report(self) -> Report:
+        return Report(
+            rules=tuple(Step("Move", f"{take}.") for take in takes_of(self.game) or ()),
+            theorem=Step("Theorem", f"The game has {self.description}."),
+        )
+
+    def _typical_moves(self, heap: int) -> Iterator[Pieces]:
+        """Moves that reach every element that any move in the heap does.
+
+        Whole periods can go from the smaller pieces to the largest, so those need not be large.
+        """
+        if self.tried_whole(heap):
+            yield from pieces_of(self.game, heap)
+            return
+        sizes = range(1, max(1, sum(self.quotient.repeat or ())) + 2)
+        for take in takes_of(self.game) or ():
+            for count in filter(None, take.leave):
+                for small in combinations_with_replacement(sizes, count - 1):
+                    for amount in take.amounts(heap):
+                        pieces = tuple(sorted((*small, heap - amount - sum(small))))
+                        if pieces[0] > 0 and not (take.unequal and len(set(pieces)) < count):
+                            yield pieces
+
+
+def heap_game_of(game: Game) -> HeapGame:
+    """The game in normal play, which must be a heap game."""
+    kind = kind_of(game)
+    if not isinstance(kind.base, HeapGame) or kind.loopy:
+        raise RuleError(f"{game} has no misère quotient here; give a HeapGame, such as kayles")
+    return kind.base
+
+
+def fingerprint(game: Game) -> str:
+    """Rules that are not listed in full may share a name, but each check reads the rules."""
+    takes = takes_of(base := heap_game_of(game))
+    rules = type(base).__name__ if takes is None else "; ".join(map(signature, takes))
+    return hashlib.sha256(f"heaps: {rules}".encode()).hexdigest()
+
+
+def verify(game: Game, body: object) -> QuotientTheorem:
+    return QuotientTheorem(base := heap_game_of(game), check_quotient(base, body))
+
+
+def write_body(quotient: Pretension) -> dict[str, Any]:
+    generators = [quotient.elements[heap] for heap in present(quotient).generators.values()]
+    return {
+        "order": len(quotient.losing),
+        "times": quotient.product[generators].tolist(),
+        "p_elements": np.flatnonzero(quotient.losing).tolist(),
+        "heaps": list(quotient.elements),
+        "repeat": quotient.repeat and list(quotient.repeat),
+    }
