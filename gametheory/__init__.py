@@ -28,6 +28,8 @@ _HOMES = {
     "Solution": "analysis.solve",
     "ask": "analysis.ask",
     "Answer": "analysis.answer",
+    "quotient": "analysis.quotient",
+    "Quotient": "analysis.quotient",
     "Sum": "rules.combine",
     "Take": "rules.take",
     "TileGame": "rules.boards.tile_game",
@@ -59,6 +61,8 @@ if TYPE_CHECKING:
     from gametheory.analysis.period import Periodicity as Periodicity
     from gametheory.analysis.period import period as period
     from gametheory.analysis.positions import positions as positions
+    from gametheory.analysis.quotient import Quotient as Quotient
+    from gametheory.analysis.quotient import quotient as quotient
     from gametheory.analysis.solve import Solution as Solution
     from gametheory.analysis.solve import grundy as grundy
     from gametheory.analysis.solve import solve as solve

@@ -23,6 +23,7 @@ COMMANDS = (
     "ask",
     "compare",
     "period",
+    "quotient",
     "survey",
     "play",
     "site",

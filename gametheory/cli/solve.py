@@ -27,6 +27,7 @@ from gametheory.cli.shared import (
     help="Check this proof, and use it.",
 )
 @click.option("--remoteness", is_flag=True, help="Say how long best play lasts.")
+@click.option("--genus", is_flag=True, help="Give the genus, and say if it is tame or wild.")
 @json_option
 @limit_options
 def command(
@@ -34,6 +35,7 @@ def command(
     max_moves: int,
     certificate: Path | None,
     remoteness: bool,
+    genus: bool,
     as_json: bool,
 ) -> None:
     """Say who wins a position, and list the winning moves.
@@ -48,5 +50,12 @@ def command(
     from gametheory.analysis.solve import solve
 
     game, start = start_of(read_parts(arguments))
-    answer = solve(game, start, max_moves=max_moves, certificate=certificate, remoteness=remoteness)
+    answer = solve(
+        game,
+        start,
+        max_moves=max_moves,
+        certificate=certificate,
+        remoteness=remoteness,
+        genus=genus,
+    )
     report(as_json, answer.as_data(), answer)

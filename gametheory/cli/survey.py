@@ -55,7 +55,7 @@ def command(
     as_json: bool,
     **options: Any,
 ) -> None:
-    """Run period or discover on a family of games.
+    """Run period, discover or quotient on a family of games.
 
     A GAME may hold ranges, and may add a fixed move. Each row is written as its game finishes.
     Run the same command again to resume. The exit status is 1 if a game failed.

@@ -88,7 +88,7 @@ def survey(
     time_limit: float | None = None,
     jobs: int | None = None,
 ) -> Survey:
-    """Run `period` or `discover` on each game, and add its row to a CSV file as it finishes.
+    """Run `period`, `discover` or `quotient` on each game, and add its row to a CSV file as it finishes.
 
     Run it again to resume: finished rows are kept, and games that failed are tried again.
 
@@ -98,7 +98,7 @@ def survey(
         out: The results file.
         task: By default `discover` if the first game has several heaps, and otherwise `period`.
         executor: Where the games run. The default is local processes.
-        up_to: For `period`, the last heap to look at.
+        up_to: For `period` and `quotient`, the last heap to look at.
         value: For `discover`, the Grundy value.
         time_limit: The seconds that each game may take. Only the default workers and Dask's can
             stop a game whose own code never returns.

@@ -25,6 +25,7 @@ from gametheory.support.numerals import digits, shorten
 TASKS = {
     "period": ("up_to", "status preperiod period checked_up_to largest_value largest_at reason"),
     "discover": ("value time_limit", "status description reason"),
+    "quotient": ("up_to", "status order preperiod period checked_up_to reason"),
 }
 
 USUAL_SECONDS = 600
