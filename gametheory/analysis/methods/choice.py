@@ -17,6 +17,7 @@ from gametheory.support.limits import DEFAULT_POSITIONS, position_limit
 
 # In the order tried. Each module has `evaluate(game, position)`, which may still decline.
 _METHODS: dict[str, Callable[[Game, Kind], object]] = {
+    "by_formula": lambda game, kind: not kind.misere,
     "by_closed_form": lambda game, kind: not kind.misere,
     "by_nim_heaps": lambda game, kind: kind.misere,
     "by_heaps": lambda game, kind: kind.loose_heaps or game.heaps == 1,

@@ -88,7 +88,7 @@ def survey(
     time_limit: float | None = None,
     jobs: int | None = None,
 ) -> Survey:
-    """Run `period`, `discover` or `quotient` on each game, and add its row to a CSV file as it finishes.
+    """Run `period`, `discover` or `quotient` on each game, adding its row to a CSV file.
 
     Run it again to resume: finished rows are kept, and games that failed are tried again.
 

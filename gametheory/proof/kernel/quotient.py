@@ -35,10 +35,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gametheory.proof.kernel import RejectedError
-from gametheory.proof.kernel.automata.body import _fields as fields_of
-from gametheory.proof.kernel.automata.body import _integer as integer_of
-from gametheory.proof.kernel.automata.body import _list as list_of
 from gametheory.proof.kernel.automata.budget import afford
+from gametheory.proof.kernel.fields import fields_of, integer_of, list_of
 from gametheory.proof.kernel.period import proves, reach_of_takes
 from gametheory.rules.heap_game import HeapGame, pieces_of, takes_of
 
