@@ -59,7 +59,7 @@ METHODS = {
     "beatty": Method(
         _lazy("beatty.theorem", "verify"),
         claims=(BeattyPairs,),
-        prove=_lazy("beatty.prover", "prove_claim"),
+        prove=_lazy("beatty.claim", "prove_claim"),
     ),
     "beatty-family": Method(
         _lazy("beatty.theorem", "verify_family"),

@@ -2,7 +2,6 @@
 
 import dataclasses
 from contextlib import suppress
-from math import inf
 from typing import Any
 
 from gametheory.errors import GameError, RuleError, TooLargeError
@@ -13,13 +12,12 @@ from gametheory.proof.beatty.search.transcript import GENERIC_T
 from gametheory.proof.beatty.statement import Statement, whole_gap
 from gametheory.proof.claims import claim_of
 from gametheory.proof.kernel import RejectedError
-from gametheory.proof.kernel.automata.budget import within
 from gametheory.proof.kernel.beatty.algebra import Algebra
 from gametheory.proof.kernel.beatty.checker import Budget, check_lemma
 from gametheory.proof.kernel.beatty.obligations import algebra_for, obligations
 from gametheory.proof.methods import rules_of
 from gametheory.proof.store import certify
-from gametheory.proof.theorem import LEAST, Counterexample, Report
+from gametheory.proof.theorem import Counterexample, Report
 from gametheory.proof.verdict import Verdict
 from gametheory.rules.claims import BeattyPairs
 from gametheory.rules.family import family_of
@@ -28,39 +26,9 @@ from gametheory.rules.normal_form import Rules
 from gametheory.rules.notation import show
 from gametheory.support.numerals import digits
 
-_FIRST_LOOK, _LAST_LOOK = 8, 60  # the totals up to which every position is tried
+FIRST_LOOK, _LAST_LOOK = 8, 60  # the totals up to which every position is tried
 _MAX_RULE_BITS = 1_000  # keeps a certificate's numbers within what can be read back
-_AUTOMATA_WORK = 600_000  # about a second
 _SAMPLES = (1, 2, 3)  # values of a family's parameter at which it must have a claim
-
-
-def prove_claim(game: Game, claim: BeattyPairs, deadline: float, value: int) -> Verdict:
-    """`prove_pairs`. Automata get a short try at what it leaves open, or at the least fault."""
-
-    def by_automata(work: float) -> Verdict:
-        from gametheory.proof.conditions.prover import prove_set
-
-        try:
-            with within(work=work):
-                return prove_set(game, claim, deadline, value)
-        except RuleError as error:  # the slope is too large for a condition
-            return Verdict("unknown", reason=str(error))
-
-    rules = rules_of(game)
-    if value or rules.misere or rules.domain is not None:
-        return by_automata(inf)
-    try:
-        verdict = prove_pairs(game, claim, deadline)
-    except TooLargeError as error:
-        return Verdict("unknown", reason=str(error))
-    found = verdict.counterexample
-    if verdict.status == "proved" or (found and found.obligation == "termination"):
-        return verdict
-    if found and sum(found.position) <= _FIRST_LOOK and rules.only_takes:
-        return dataclasses.replace(verdict, reason=f"{verdict.reason}. {LEAST}")
-    if (second := by_automata(_AUTOMATA_WORK)).status == "unknown":
-        return verdict
-    return dataclasses.replace(second, attempt=verdict.attempt)
 
 
 def prove_pairs(game: Game, claim: BeattyPairs, deadline: float) -> Verdict:
@@ -71,7 +39,7 @@ def prove_pairs(game: Game, claim: BeattyPairs, deadline: float) -> Verdict:
         reason = "the Beatty method needs two heaps, normal play and no domain"
         return Verdict("unknown", reason=reason, description=statement.description)
     referee = Referee(rules, claim._slope)
-    if found := referee.among_small_positions(_FIRST_LOOK):
+    if found := referee.among_small_positions(FIRST_LOOK):
         return _unproved(statement, found)
     gap = whole_gap(claim._slope)
     if gap is None or _has_huge_numbers(rules, gap):
