@@ -7,7 +7,6 @@ from typing import Any
 from gametheory.errors import GameError, TooLargeError
 from gametheory.proof.kernel import RejectedError
 from gametheory.proof.methods import METHODS
-from gametheory.proof.methods import rules_of as rules_of
 from gametheory.proof.theorem import Theorem
 from gametheory.rules.game import Game
 from gametheory.support.numerals import shorten

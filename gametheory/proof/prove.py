@@ -15,7 +15,6 @@ from gametheory.proof.claims import (
     read_formula,
     require_time_limit,
 )
-from gametheory.proof.claims import claim_of as claim_of
 from gametheory.proof.kernel import RejectedError
 from gametheory.proof.methods import METHODS, rules_of
 from gametheory.proof.store import accept, stored_theorem

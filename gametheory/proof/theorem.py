@@ -70,12 +70,6 @@ class Report:
     facts: tuple[Step, ...] = ()
     diagrams: tuple[Diagram, ...] = ()
 
-    @property
-    def drawings(self) -> list[tuple[str, str]]:
-        from gametheory.explain.proofs.drawing import as_svg
-
-        return [(diagram.caption, as_svg(diagram)) for diagram in self.diagrams]
-
 
 @dataclass(frozen=True)
 class Counterexample:

@@ -1,10 +1,12 @@
 """Moore's Nim."""
 
 from dataclasses import dataclass, replace
-from itertools import combinations, islice
+from functools import reduce
+from itertools import combinations, islice, pairwise, starmap
+from operator import and_, eq
 
 from gametheory import GameError, Move, TooLargeError, VectorGame
-from gametheory.symbols import amount
+from gametheory.symbols import Condition, amount, heap, nim_sum
 
 _MAX_CHOICES = 300
 
@@ -42,6 +44,16 @@ class MooresNim(VectorGame):
             Move(*(amount(chosen.index(place)) if place in chosen else 0 for place in places))
             for chosen in choices
         ]
+
+    @property
+    def p_positions(self) -> Condition | None:
+        """Moore's theorem, in the cases where a condition can state it."""
+        heaps = [heap(place) for place in range(self.heaps)]
+        if type(self) is not MooresNim:  # a subclass may have other moves
+            return None
+        if self.k == 1:
+            return nim_sum(heaps) == 0
+        return reduce(and_, starmap(eq, pairwise(heaps))) if self.heaps == self.k + 1 else None
 
     def with_heaps(self, count: int) -> "MooresNim":
         return self if count == self.heaps else replace(self, heaps=count)

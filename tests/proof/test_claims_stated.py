@@ -201,6 +201,24 @@ def test_nim_is_proved(heaps):
     assert prove(load_game(f"nim:{heaps}")).theorem.covers(10**100)
 
 
+@pytest.mark.parametrize("name", ["moores-nim:1,3", "moores-nim:2,3", "moores-nim:3,4"])
+def test_moores_claims_are_proved(name):
+    assert prove(load_game(name)).certificate["method"] == "condition"
+
+
+def test_solve_proves_a_games_formula_when_it_needs_it():
+    game, far = load_game("nim:3"), 10**40
+    assert solve(game, (3, 4, 5)).rests_on == "plugin"
+    answer = solve(game, (far, far, 5))
+    assert (answer.rests_on, answer.winning_moves) == ("certificate", [(far, far, 0)])
+    assert solve(game, (3, 4, 5)).rests_on == "certificate"
+
+
+def test_solve_never_uses_a_false_formula():
+    game = game_of(Move(1), Move(2), grundy_formula=minimum(x, 3000) % 3)
+    assert solve(game, (10**9,)).grundy == 1
+
+
 def test_a_subclass_of_nim_does_not_inherit_its_formula():
     class Wider(type(NIM)):
         moves = (*ROOK, Move(k, k))

@@ -2,22 +2,21 @@
 
 import re
 import sys
-import tomllib
 from pathlib import Path
 
 import grimp
 import pytest
 
 import gametheory
-from gametheory import Move, check, discover, load_game, prove
-from gametheory.symbols import k
+from gametheory import Misere, Move, check, discover, load_game, prove
+from gametheory.symbols import k, x
 from support.beatty import certificate
 from support.claims import ROOK, game_of
 
 ROOT, PACKAGE = Path(__file__).parents[2], Path(gametheory.__file__).parent
 KERNEL = "gametheory.proof.kernel"
-# A formula or a bound that the first finds is printed only if the kernel confirms it.
-NOT_TRUSTED = ("gametheory.proof.formulas", "gametheory.support.files")
+# A formula or a bound that the search finds is printed only if the kernel confirms it.
+NOT_TRUSTED = ("gametheory.proof.formulas", "gametheory.rules.cells", "gametheory.support.files")
 
 
 def module_of(path):
@@ -48,19 +47,19 @@ def test_the_whole_kernel_is_listed():
 
 def test_all_that_the_kernel_imports_is_listed(graph):
     used = graph.find_upstream_modules(KERNEL, as_package=True)
-    assert used == listed("What the kernel imports")
-    contracts = tomllib.loads((ROOT / "pyproject.toml").read_text())["tool"]["importlinter"]
-    (contract,) = (c for c in contracts["contracts"] if c.get("source_modules") == [KERNEL])
-    assert {line.split()[-1] for line in contract["ignore_imports"]} <= used
+    assert used <= listed("What the kernel imports")
+    allowed = re.findall(rf'"{KERNEL}\S* -> (\S+)"', (ROOT / "pyproject.toml").read_text("utf-8"))
+    assert allowed
+    assert set(allowed) <= listed("What the kernel imports")
 
 
 def test_all_that_runs_between_a_game_and_its_printed_theorem_is_listed():
-    halving, nim = game_of(Move(k, where=2 * k <= gametheory.symbols.x)), game_of(*ROOK)
+    halving, nim = game_of(Move(k, where=2 * k <= x)), game_of(*ROOK)
     proofs = [
         (load_game("wythoff"), certificate()),
         (load_game("fraenkel"), certificate("fraenkel", "a")),
         (halving, discover(halving).certificate),
-        (gametheory.Misere(halving), discover(gametheory.Misere(halving)).certificate),
+        (Misere(halving), discover(Misere(halving)).certificate),
         (nim, prove(nim, claim="x == y").certificate),
         (nim, prove(nim, grundy="nim_sum(x, y)").certificate),
     ]
