@@ -10,13 +10,14 @@ A *key* is the canonical form of one part of a position. The search has two ways
 
 from collections.abc import Callable, Generator, Iterator
 from functools import partial
-from itertools import count
+from itertools import chain, count
 from typing import TypeAlias, TypeVar
 
 from gametheory.rules.domain import cycle_error, options_of, require_option
 from gametheory.rules.game import Game, Position, declares
 from gametheory.rules.kind import kind_of
 from gametheory.support.basis import Basis
+from gametheory.values.boards.stack import RARE
 from gametheory.values.budget import Budget, search_from
 from gametheory.values.mex import mex
 
@@ -133,15 +134,16 @@ class Search:
         began, table = self.expanded, self._table
         self._repeats += key in table.excluded
         excluded, unsettled = self._survey(key, heap)
-        if heap is not None and (
-            excluded >> heap & 1 or (yield from self._any_has_value(unsettled, heap))
-        ):
-            table.store_excluded(key, excluded | 1 << heap, self.expanded - began)
-            return None
-        for value in count():
-            if value == heap:
+        early = [heap] if heap is not None and (heap < RARE or excluded >> heap & 1) else []
+        for step, value in enumerate(chain(early, count()), -len(early)):
+            if step >= 0 and value in early:  # no option has it, and all below are taken
                 break
-            if not excluded >> value & 1 and not (yield from self._any_has_value(unsettled, value)):
+            if excluded >> value & 1 or (yield from self._any_has_value(unsettled, value)):
+                excluded |= 1 << value
+                if value == heap:
+                    table.store_excluded(key, excluded, self.expanded - began)
+                    return None
+            elif step >= 0:
                 break
         table.store_value(key, value, self.expanded - began)
         return value

@@ -112,7 +112,7 @@ def _begin(plan: Plan, stack: Words, frame: int, repeated: bool) -> None:
     elif (plan.large_values and heap == at.ANY) or wasteful:
         stack[frame + at.WANTED] = stack[frame + at.HEAP] = at.ANY
     else:
-        stack[frame + at.WANTED] = _least_unseen(stack, frame) if heap == at.ANY else heap
+        stack[frame + at.WANTED] = heap if 0 <= heap < at.RARE else _least_unseen(stack, frame)
         stack[at.COUPLES] += 1
         stack[at.REPEATS] += repeated
     stack[frame + at.PUT_OFF] = 0
@@ -124,8 +124,8 @@ def _begin(plan: Plan, stack: Words, frame: int, repeated: bool) -> None:
 def _next_option(stack: Words, frame: int, words: int) -> int:
     """The option to ask about; or 0, with the frame's answer in its HEAP.
 
-    The heap is looked for first, as one option of that value settles the couple. Then comes
-    each value from 0 up, until one is missing.
+    A small heap is looked for first, as one option of that value settles the couple. Then
+    comes each value from 0 up, until one is missing.
     """
     heap = stack[frame + at.HEAP]
     while True:
@@ -148,7 +148,7 @@ def _next_option(stack: Words, frame: int, words: int) -> int:
             return 0
         if missing and stack[frame + at.PUT_OFF] == 1:
             stack[frame + at.PUT_OFF] = 2
-        elif wanted == at.ANY or least == wanted or least == heap:  # noqa: SIM109
+        elif wanted == at.ANY or least == wanted or least == heap < at.RARE:
             stack[frame + at.HEAP] = least
             return 0
         else:

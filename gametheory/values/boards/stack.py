@@ -30,6 +30,7 @@ TOTAL, COUNT, FIRST, REFUTED, OPTION_WORDS = range(5)  # REFUTED: the last value
 # A part: its home in the table and its difficulty, and then its key and its elements.
 HOME, HARDNESS, KEY = range(3)
 
+RARE = 4  # from here on, few options have a given value, and to look for one first is a waste
 ANY = -1
 NO = -1  # the answer that a position has not the value asked about
 
