@@ -7,11 +7,12 @@ from operator import and_
 from gametheory.proof.automata.members import listed, sampled
 from gametheory.proof.formulas.clauses import Clause, Cover
 from gametheory.proof.formulas.limits import giving_up
-from gametheory.proof.formulas.pairs import beatty_families
+from gametheory.proof.formulas.pairs import Family, beatty_families
 from gametheory.proof.formulas.sample import Sample
 from gametheory.proof.kernel.automata.arithmetic import valid
 from gametheory.proof.kernel.automata.conditions import automaton_of, can_express
 from gametheory.proof.kernel.automata.dfa import Automaton
+from gametheory.proof.kernel.automata.floors import theta
 from gametheory.proof.kernel.automata.moves import existing
 from gametheory.proof.kernel.automata.numeration import Numeration
 from gametheory.proof.kernel.automata.questions import misfits, translated
@@ -29,7 +30,9 @@ _ROUNDS = 3
 _WORK = 3_000_000
 
 
-def find_formula(members: Automaton, within_set: Automaton | None = None) -> Condition | None:
+def find_formula(
+    members: Automaton, within_set: Automaton | None = None, *, floors: bool = True
+) -> Condition | None:
     """A condition that holds at just the members, among all positions or those `within_set`."""
     heaps = len(members.tracks)
     domain = valid(members.numeration, members.tracks) if within_set is None else within_set
@@ -42,7 +45,11 @@ def find_formula(members: Automaton, within_set: Automaton | None = None) -> Con
             if (domain - members).example() is None:
                 return heap(0) >= 0
             if len(members) <= _MAX_STATES and heaps <= _MAX_HEAPS:
-                found += _true(_fitted(members, domain), members, domain)
+                found += _true(
+                    _fitted(members, domain, beatty_families(members) if floors else []),
+                    members,
+                    domain,
+                )
     lengths = {formula: len(as_text(formula, heaps)) for formula in found}
     return min(
         (f for f in found if lengths[f] <= _MAX_LENGTH), key=lengths.__getitem__, default=None
@@ -53,7 +60,8 @@ def rewritten(members: Automaton, rules: Rules, numeration: Numeration) -> Autom
     """The same positions in another numeration, if they have a formula that it can express."""
     if members.numeration == numeration:
         return members
-    formula = find_formula(members, existing(rules, members.numeration))
+    roots = {number and number.radicand for number in map(theta, (members.numeration, numeration))}
+    formula = find_formula(members, existing(rules, members.numeration), floors=len(roots) == 1)
     if formula is None or not can_express(numeration, formula):
         return None
     return translated(members, formula, rules, numeration)
@@ -69,9 +77,9 @@ def _true(guesses: list[Condition], members: Automaton, domain: Automaton) -> li
     return [guess for guess in guesses if misfits(guess, members, domain).example() is None]
 
 
-def _fitted(members: Automaton, domain: Automaton) -> list[Condition]:
+def _fitted(members: Automaton, domain: Automaton, families: list[Family]) -> list[Condition]:
     """Fit clauses to a sample. Where they are wrong, list the exceptions or sample there too."""
-    families, more = beatty_families(members), list[Cell]()
+    more: list[Cell] = []
     for _ in range(_ROUNDS):
         sample = Sample(members, domain, more)
         whole = [Clause((family.condition,), sample.among(family.holds)) for family in families]
