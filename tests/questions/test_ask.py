@@ -7,8 +7,7 @@ import pytest
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
-from gametheory import Misere, Move, VectorGame, load_game
-from gametheory.analysis.ask import ask
+from gametheory import Misere, Move, VectorGame, ask, load_game
 from gametheory.proof.discover import discover_by_work
 from gametheory.symbols import floor, k, n, phi, x, y
 from support.random_claims import conditions, plainly, terms

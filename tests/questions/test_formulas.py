@@ -2,12 +2,14 @@
 
 import pytest
 
+from gametheory import Move, VectorGame, discover, prove
 from gametheory.proof.formulas import bounds, find_formula, search
 from gametheory.proof.kernel.automata.budget import within
 from gametheory.proof.kernel.automata.conditions import automaton_of, numeration_for
 from gametheory.proof.kernel.automata.numeration import BINARY
 from gametheory.rules.phrases import as_text
 from gametheory.rules.text import read
+from gametheory.symbols import k, l, minimum, x, y
 
 PAIRS = "min(x, y) == floor(phi*n) and max(x, y) == floor(phi^2*n)"
 
@@ -74,3 +76,27 @@ def test_the_search_gives_up_quietly():
 )
 def test_bounds(text, expected):
     assert list(map(as_text, bounds(built(text)))) == expected
+
+
+ROOK = (Move(k, 0), Move(0, k))
+RING = [(k, 0, 0, 0), (k, l, 0, 0)]
+
+
+@pytest.mark.parametrize(
+    ("moves", "formula"),
+    [
+        ([Move(*take[i:], *take[:i]) for take in RING for i in range(4)], "x == z and y == w"),
+        ((Move(k + 1, -1), Move(-1, k + 1)), "abs(x - y) <= 1"),
+        ((*ROOK, Move(1, 1)), "abs(x - y) <= 1 and (x + y) % 3 == 0"),
+        ((*ROOK, Move(k, l, where=(k - l) % 3 == 0)), "(x, y) in {(0, 0), (1, 2), (2, 1)}"),
+        (
+            (*ROOK, Move(k, k, where=k < minimum(x, y))),
+            "(x, y) == (0, 0) or "
+            "(min(x, y) == floor(phi*n) + 1 and max(x, y) == floor(phi^2*n) + 1)",
+        ),
+    ],
+)
+def test_a_discovered_formula_proves_again_as_a_claim(moves, formula):
+    game = type("Mine", (VectorGame,), {"moves": moves})()
+    assert discover(game).formula == formula
+    assert prove(game, claim=formula).status == "proved"

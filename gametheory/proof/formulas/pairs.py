@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import product
+from math import ceil
 
 import numpy as np
 
@@ -16,9 +17,9 @@ from gametheory.rules.reals import Real
 from gametheory.rules.terms import Condition, Term, heap, value_at
 
 _MAX_GAP = 16
-_FITTED = range(24, 90)  # the n that a family must get right before the kernel is asked
+_FIRST, _LAST = 24, 8000  # the n that a family must get right before the kernel is asked
 _STRAY = 20
-_MAX_PARTS = 6
+_MAX_PARTS = 8
 
 
 @dataclass(frozen=True)
@@ -41,7 +42,8 @@ class Family:
         shift = self.smaller._linear.constant + self.rest
         # A whole number goes inside or outside, whichever is shorter.
         spellings = (
-            floor(larger + inside) + (shift - inside) for inside in range(-self.gap, self.gap + 1)
+            floor(larger + inside) + (shift - inside)
+            for inside in sorted(range(-self.gap, self.gap + 1), key=abs)
         )
         both = (self.low == self.smaller) & (self.high == min(spellings, key=lambda t: len(str(t))))
         return both & (n >= self.first) if self.first else both
@@ -68,38 +70,40 @@ def _families(half: Automaton, low: Term, high: Term) -> Iterator[Family]:
     if (slope := slope_of(half)) is None or slope.is_rational:
         return
     for gap in range(1, _MAX_GAP + 1):
-        rate, found = gap / (slope - 1), False
-        guide = np.array([value_at(floor(rate * n), (), index) for index in _FITTED])
-        for rest in range(gap):
-            xs = np.maximum(guide[:, None] + np.arange(-_STRAY, _STRAY), 0)
-            ys = xs + (gap * np.array(_FITTED) + rest)[:, None]
-            afford(work=1000)
-            hits = accepted(half, np.stack([xs, ys], axis=-1).reshape(-1, 2)).reshape(xs.shape)
-            if not (hits.sum(axis=1) == 1).all():
-                continue
-            if np.ptp(xs[hits] - guide) <= 1 and (fit := _fit(rate, xs[hits].tolist())):
-                yield _from_the_start(half, Family(low, high, fit[0], gap, rest - gap * fit[1], 0))
-                found = True
-        if found:
+        rate = gap / (slope - 1)
+        fits = [(rest, fit) for rest in range(gap) if (fit := _fit(half, rate, gap, rest))]
+        for rest, (smaller, shift) in fits:
+            yield _from_the_start(half, Family(low, high, smaller, gap, rest - gap * shift, 0))
+        if fits:
             return
 
 
-def _fit(rate: Real, sizes: list[int]) -> tuple[Term, int] | None:
-    """A term in n, and a number j for which it gives the sizes at n + j."""
+def _fit(half: Automaton, rate: Real, gap: int, rest: int) -> tuple[Term, int] | None:
+    """The smaller heap as a term in n, and the j for which the gap is gap·(n − j) + rest."""
+    pace = value_at(floor(rate * 2**60), ()) / 2**60
+    offsets = np.arange(-_STRAY, _STRAY)
+    for indices in (np.arange(_FIRST, 2 * _FIRST), np.arange(_FIRST, _LAST)):
+        xs = np.maximum((pace * indices).astype(np.int64)[:, None] + offsets, 0)
+        ys = xs + (gap * indices + rest)[:, None]
+        afford(work=xs.size // 2)
+        hits = accepted(half, np.stack([xs, ys], axis=-1).reshape(-1, 2)).reshape(xs.shape)
+        if not (hits.sum(axis=1) == 1).all() or np.ptp(above := xs[hits] - pace * indices) >= 1:
+            return None
+        offsets = np.arange(-1, 3) + round(above.mean())
+    # The heap is ⌊pace·n + γ⌋ for any γ from above.max() to above.min() + 1. Find a simple one.
     for parts, shift in product(range(1, _MAX_PARTS + 1), sorted(range(-8, 9), key=abs)):
         for along, up in product(range(parts), repeat=2):
-            afford(work=60)
-            term = floor(rate * (n + Real.of(along) / parts) + Real.of(up) / parts)
-            lift = sizes[0] - value_at(term, (), _FITTED[0] + shift)
-            pairs = zip(_FITTED, sizes, strict=True)
-            if all(value_at(term, (), index + shift) + lift == size for index, size in pairs):
-                return term + lift, shift
+            start = pace * (shift + along / parts) + up / parts
+            if start + (lift := ceil(above.max() - start)) < above.min() + 1:
+                return floor(
+                    rate * (n + Real.of(along) / parts) + Real.of(up) / parts
+                ) + lift, shift
     return None
 
 
 def _from_the_start(half: Automaton, family: Family) -> Family:
     """The family from the first n after which all of its pairs are members."""
-    sizes = [value_at(family.smaller, (), index) for index in range(_FITTED[-1])]
+    sizes = [value_at(family.smaller, (), index) for index in range(2 * _FIRST)]
     pairs = np.array([(x, x + family.gap * i + family.rest) for i, x in enumerate(sizes)])
     wrong = (pairs.min(axis=1) >= 0) & ~accepted(half, np.maximum(pairs, 0))
     wrong &= pairs[:, 0] <= pairs[:, 1]
