@@ -10,7 +10,7 @@ The first row ends with the last digit of x.
 import numpy as np
 from numpy.typing import NDArray
 
-from gametheory.support.compiled import compiled
+from gametheory.support.compiled import compiled, inner
 
 Windows = NDArray[np.int8]  # [window, value, cell]
 Longs = NDArray[np.int64]
@@ -27,6 +27,18 @@ def extend(windows: Windows, digit: int, guide: Longs, balance: Longs, leaps: Lo
     The rows near x′ whose member is below the diagonal are the mirror images of the window's
     members. Each other row takes the first free diagonal. The run starts early from a tidy
     state, which is wrong, and has usually fallen into step by the time that the window begins.
+
+    Take Wythoff's P-positions, with x = 8 (digits 10000), so that x′ = 13:
+
+        row of the board      6    7    8    9   |  10   11   12   13   14   15
+        its member's y       10    -   13   15   |   -   18   20    -   23    -
+        cell                  1 NONE    0    1   | NONE   1    1 NONE    1 NONE
+
+    On the left is the window of 8. A cell is y − 13 − ⌊φ·(row − 8)⌋, so it gives y back, and
+    the rows 10, 13 and 15 are `mirrored`. The diagonals 0 to 6 are used before row 10, so `base`
+    would be 7 there. The rows 11, 12 and 14 then take the diagonals 7, 8 and 9, unless `_barred`.
+    On the right is the window of 13, with the cells y − 21 − ⌊φ·(row − 13)⌋. As all is counted
+    from x and x′, far numbers with equal windows have equal windows after any further digit.
     """
     values, width = windows.shape[1], windows.shape[2] - 2
     first = guide[0] + _DRIFT  # rows and columns are counted from x′, diagonals from x
@@ -37,7 +49,9 @@ def extend(windows: Windows, digit: int, guide: Longs, balance: Longs, leaps: Lo
     chosen = np.empty((values, rows), np.int64)
     for index in range(len(windows)):
         for value in range(values):
-            mirrored[:], diagonals[:], columns[:] = False, False, False
+            mirrored.fill(False)
+            diagonals.fill(False)
+            columns.fill(False)
             base = first - windows[index, value, width] - guide[width] + balance[value]
             for cell in range(width):
                 if windows[index, value, cell] != NONE:
@@ -72,7 +86,7 @@ def extend(windows: Windows, digit: int, guide: Longs, balance: Longs, leaps: Lo
     return later
 
 
-@compiled
+@inner
 def _barred(chosen: Longs, leaps: Longs, value: int, row: int, diagonal: int) -> bool:
     """Whether the cell has a lower value, or a fixed move (dx, dy) to a member."""
     barred = False
