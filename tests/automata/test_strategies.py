@@ -2,11 +2,14 @@
 
 import copy
 from functools import cache
+from itertools import islice
 
 import pytest
 
 from gametheory import Move, load_game
 from gametheory.proof.automata import theorem
+from gametheory.proof.automata.ordering import in_order
+from gametheory.proof.automata.queries import Options
 from gametheory.proof.discover import find_automata
 from gametheory.proof.guessing.learning import learn
 from gametheory.proof.guessing.samples import Sample
@@ -92,16 +95,40 @@ def test_a_malformed_strategy_is_rejected(junk):
         theorem.verify(MOORE, body)
 
 
-def test_the_tribonacci_game_gets_a_strategy_and_a_far_flaw_is_found():
-    """The whole proof is in `benchmarks.discovery`."""
-    game, numeration = load_game("tribonacci"), Numeration((1,), (1, 1))
+@cache
+def tribonacci():
+    """The game, some data, and the guess. Its whole proof is in `benchmarks.discovery`."""
+    game = load_game("tribonacci")
     sample = Sample(game, 512)
-    assert [[1, 2, 4], [3, 6, 11], [5, 9, 17], [7, 13, 24]] == [
-        heaps for heaps in sample.of_value(0).tolist() if 0 < heaps[0] < heaps[1] < heaps[2] < 25
-    ]
-    members = learn(sample.of_value(0), 512, numeration, 256).guess
-    strategy = find_strategy(normal_form(game), numeration, sample, 0, [])
+    return game, sample, learn(sample.of_value(0), 512, Numeration((1,), (1, 1)), 256).guess
+
+
+def test_the_tribonacci_guess_holds_the_places_of_the_letters_of_the_word():
+    word = "a"
+    while len(word) < 5000:
+        word = "".join({"a": "ab", "b": "ac", "c": "a"}[letter] for letter in word)
+    places = ([n for n, own in enumerate(word, 1) if own == letter][:700] for letter in "abc")
+    listed = in_order(tribonacci()[2], 1, ascending_only=True)
+    assert list(islice(listed, 700)) == list(zip(*places, strict=True))
+
+
+def test_the_tribonacci_game_gets_a_strategy_and_a_far_flaw_is_found():
+    game, sample, members = tribonacci()
+    strategy = find_strategy(normal_form(game), members.numeration, sample, 0, [])
     assert sum(bool(rows) for _, rows in strategy) == 2  # take everything, and one face
-    false = members | cell(numeration, (10**6, 10**6 + 1, 10**6 + 3))
+    false = members | cell(members.numeration, (10**6, 10**6 + 1, 10**6 + 3))
     with pytest.raises(RejectedError, match=r"stability.*1000003"):
         theorem.verify(game, write_body((1, 1, 1), [false], [strategy]))
+
+
+def test_options_in_three_heaps_are_found_without_their_product():
+    game, sample, members = tribonacci()
+    options, losing = (
+        Options(normal_form(game), members),
+        set(map(tuple, sample.of_value(0).tolist())),
+    )
+    for position in [(20, 9, 31), (14, 26, 48), (12, 12, 25)]:
+        assert sorted(options.of(position)) == sorted(losing.intersection(game.options(position)))
+    far = next(in_order(members, 10**30, ascending_only=True))
+    assert list(options.of(far)) == []
+    assert far in islice(options.of((far[0], far[1], far[2] + 1)), 5)

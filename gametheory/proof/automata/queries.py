@@ -6,10 +6,17 @@ from functools import cache, lru_cache
 import numpy as np
 
 from gametheory.proof.automata.long_words import value_of, word_of
-from gametheory.proof.kernel.automata.dfa import Automaton, letters
+from gametheory.proof.kernel.automata.arithmetic import inequality
+from gametheory.proof.kernel.automata.dfa import Automaton, Tracks, letters
+from gametheory.proof.kernel.automata.moves import moves_into, target_tracks
 from gametheory.proof.kernel.automata.numeration import Numeration
+from gametheory.rules.cases import Case
+from gametheory.rules.inequalities import tidy
+from gametheory.rules.normal_form import Rules
+from gametheory.rules.relation import plain_relation
 
-States = frozenset[int]
+State = tuple[int, ...]  # one for each automaton
+States = frozenset[State]
 
 
 @lru_cache(maxsize=4)
@@ -30,16 +37,52 @@ def accepts(automaton: Automaton, numbers: tuple[int, ...]) -> bool:
     return bool(automaton.accepting[state])
 
 
-def completions(automaton: Automaton, numbers: tuple[int, ...]) -> Iterator[tuple[int, ...]]:
-    """The numbers on the last tracks that are accepted with these on the first, lazily.
+class Options:
+    """Lists a position's options in a set, in time that grows only with its digits."""
+
+    def __init__(self, rules: Rules, members: Automaton) -> None:
+        self._cases = [case for cases in rules.cases_by_move for case in cases]
+        self._parts = cache(lambda case: _move_in_parts(case, members))
+
+    def of(self, position: tuple[int, ...]) -> Iterator[tuple[int, ...]]:
+        seen = set()
+        for case in self._cases:
+            first, *further = self._parts(case)
+            after = target_tracks(case)
+            tracks = sorted({*range(case.heaps), *after})
+            for changed in completions(first, position, *further):
+                numbers = dict(zip(tracks, (*position, *changed), strict=True))
+                if (option := tuple(numbers[track] for track in after)) not in seen:
+                    seen.add(option)
+                    yield option
+
+
+def _move_in_parts(case: Case, members: Automaton) -> list[Automaton]:
+    """Automata that together say `moves_into`. For three heaps, one would be too large."""
+    if sum(map(any, case.take)) < 3 or (rows := plain_relation(case)) is None:
+        return [moves_into(case, members)]
+    tracks, parts = [*range(case.heaps), *target_tracks(case)], []
+    for *weights, constant in rows:
+        row = [0] * (max(tracks) + 1)
+        for track, weight in zip(tracks, weights, strict=True):
+            row[track] += weight
+        parts += [inequality(members.numeration, r, lax=True) for r in tidy([(*row, constant)])]
+    return [members.on(target_tracks(case)), *parts]
+
+
+def completions(
+    automaton: Automaton, numbers: tuple[int, ...], *further: Automaton
+) -> Iterator[tuple[int, ...]]:
+    """The numbers on the last tracks that every automaton accepts with these on the first, lazily.
 
     There must be finitely many.
     """
-    numeration = automaton.numeration
-    digits = letters(numeration, len(automaton.tracks) - len(numbers))
+    numeration, parts = automaton.numeration, (automaton, *further)
+    tracks = tuple(sorted({track for part in parts for track in part.tracks}))
+    digits = letters(numeration, len(tracks) - len(numbers))
     values = [0] * digits.shape[1]
     old: list[int] = []
-    for changed, path in _Paths(automaton, len(numbers)).along(spell(numeration, numbers)):
+    for changed, path in _Paths(parts, tracks, len(numbers)).along(spell(numeration, numbers)):
         for track in range(len(values)):  # neighbours tend to differ only in their last digits
             values[track] += value_of(numeration, digits[path[changed:], track].tolist())
             values[track] -= value_of(numeration, digits[old[changed:], track].tolist())
@@ -48,13 +91,17 @@ def completions(automaton: Automaton, numbers: tuple[int, ...]) -> Iterator[tupl
 
 
 class _Paths:
-    """The accepting paths of an automaton when the letters of its first tracks are given."""
+    """The accepting paths of some automata when the letters of the first tracks are given."""
 
-    def __init__(self, automaton: Automaton, given: int) -> None:
-        self._automaton = automaton
-        self._table = automaton.table.reshape(
-            len(automaton), automaton.numeration.digits**given, -1
-        )
+    def __init__(self, parts: Sequence[Automaton], tracks: Tracks, given: int) -> None:
+        self._parts, self._start = parts, (0,) * len(parts)
+        width = parts[0].numeration.digits ** given
+        self._tables = [
+            (part.table if part.tracks == tracks else part.over(tracks)).reshape(
+                len(part), width, -1
+            )
+            for part in parts
+        ]
         self._edges = cache(self._find_edges)
         self._after = cache(self._find_after)
         self._before = cache(self._find_before)
@@ -66,7 +113,7 @@ class _Paths:
         if not live[0]:
             return
         path = [0] * len(word)
-        stack, changed = [(-1, 0, 0)], 0
+        stack, changed = [(-1, 0, self._start)], 0
         while stack:
             index, choice, state = stack.pop()
             if index >= 0:
@@ -82,8 +129,8 @@ class _Paths:
 
     def _padding(self) -> int:
         """Enough leading zeros for the longest completion. A longer one would repeat a state."""
-        period = self._automaton.numeration.period
-        reached, count = frozenset({0}), 0
+        period = self._parts[0].numeration.period
+        reached, count = frozenset({self._start}), 0
         while len(reached) > count:
             count = len(reached)
             for _ in range(period):
@@ -92,17 +139,22 @@ class _Paths:
 
     def _live(self, word: Sequence[int]) -> list[States]:
         """After each number of letters, the states that lie on an accepting path."""
-        layers = [frozenset({0})]
+        layers = [frozenset({self._start})]
         for letter in word:
             layers.append(self._after(layers[-1], letter))
-        layers[-1] = frozenset(state for state in layers[-1] if self._automaton.accepting[state])
+        layers[-1] = frozenset(filter(self._accepts, layers[-1]))
         for index in reversed(range(len(word))):
             layers[index] = self._before(layers[index], word[index], layers[index + 1])
         return layers
 
-    def _find_edges(self, state: int, letter: int) -> list[tuple[int, int]]:
-        targets = enumerate(self._table[state, letter].tolist())
-        return [(choice, target) for choice, target in targets if not self._automaton.dead[target]]
+    def _accepts(self, state: State) -> bool:
+        return all(part.accepting[own] for part, own in zip(self._parts, state, strict=True))
+
+    def _find_edges(self, state: State, letter: int) -> list[tuple[int, State]]:
+        targets = [table[own, letter] for table, own in zip(self._tables, state, strict=True)]
+        dead = np.any([part.dead[own] for part, own in zip(self._parts, targets, strict=True)], 0)
+        onward = np.transpose(targets)[~dead].tolist()
+        return list(zip(np.flatnonzero(~dead).tolist(), map(tuple, onward), strict=True))
 
     def _find_after(self, states: States, letter: int) -> States:
         return frozenset(target for state in states for _, target in self._edges(state, letter))

@@ -7,6 +7,7 @@ from math import prod
 import numpy as np
 
 from gametheory.errors import TooLargeError
+from gametheory.proof.automata.members import accepted
 from gametheory.proof.kernel.automata.budget import afford
 from gametheory.proof.kernel.automata.dfa import Automaton
 from gametheory.proof.methods import rules_of
@@ -75,12 +76,7 @@ def first_misfit(guess: Automaton, points: Points, size: int) -> int:
             return place
         ways = np.bincount(guess.table.ravel(), ways.repeat(guess.table.shape[1]), len(guess))
     stride = 1 + len(points) // _POINTS_TO_TRY
-    rest, states = points[::stride].astype(np.int64), np.zeros(len(points[::stride]), np.int64)
-    letter = numeration.digits ** np.arange(points.shape[1])[::-1]
-    for place in reversed(places[:-1]):
-        digits, rest = np.divmod(rest, place)
-        states = guess.table[states, digits @ letter]
-    missed = largest[::stride][~guess.accepting[states]]
+    missed = largest[::stride][~accepted(guess, points[::stride].astype(np.int64))]
     return int(missed.min()) + 1 if len(missed) else 0
 
 
@@ -99,7 +95,3 @@ def _watch(held: int, steps: int) -> None:
     afford(work=steps // _STEPS_PER_WORK)
     if held > MAX_POSITIONS:
         raise TooLargeError(f"the data stops at {MAX_POSITIONS:,} positions")
-
-
-def samples(game: Game) -> Iterator[Sample]:
-    return (Sample(game, size) for size in sample_sizes(rules_of(game)))

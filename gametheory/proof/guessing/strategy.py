@@ -15,8 +15,8 @@ from gametheory.proof.kernel.automata.budget import afford
 from gametheory.proof.kernel.automata.numeration import Numeration
 from gametheory.rules.inequalities import Row, opposite, unit
 from gametheory.rules.normal_form import Rules
+from gametheory.rules.relation import plain_relation
 from gametheory.rules.symmetry import is_symmetric
-from gametheory.values.sieve.programs import relation
 
 Strategy = list[list[Any]]  # as in a certificate: the number of a case, and further rows
 
@@ -40,10 +40,9 @@ def find_strategy(
     """Parts that win from small cells and the `hard` ones; none where whole moves will do."""
     if not (numeration.tail and rules.only_takes and rules.bounds.count(None) > 2):
         return []
-    relations = [relation(case) for case in rules.cases]
-    systems = [[*loops.guard, *sum(loops.levels, ())] for loops in relations]
+    systems = list(filter(None, map(plain_relation, rules.cases)))
     entries = (abs(entry) for rows in systems for row in rows for entry in row)
-    if any(len(loops.levels) > rules.heaps for loops in relations) or max(entries) > _MAX_ENTRY:
+    if len(systems) < len(rules.cases) or max(entries, default=0) > _MAX_ENTRY:
         return []
     mixer = np.random.RandomState(0)  # the same numbers in every version of NumPy
     cells = [mixer.randint(min(side, sample.size), size=(_CELLS, rules.heaps)) for side in _SIDES]

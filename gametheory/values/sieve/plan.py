@@ -10,10 +10,11 @@ from gametheory.errors import RuleError
 from gametheory.rules.cases import Case
 from gametheory.rules.inequalities import Loops, Row
 from gametheory.rules.normal_form import Rules
+from gametheory.rules.relation import relation
 from gametheory.values.rays.form import RayForm, Vector, cases_within, form_of
 from gametheory.values.sieve.frame import Frame
 from gametheory.values.sieve.kernel import MAX_STEP, Plan
-from gametheory.values.sieve.programs import assemble, fits, lasting_step, relation, table
+from gametheory.values.sieve.programs import assemble, fits, lasting_step, table
 from gametheory.values.sieve.witnesses import Programs
 
 

@@ -5,8 +5,8 @@ from itertools import accumulate, combinations
 
 import numpy as np
 
-from gametheory.rules.cases import Case
-from gametheory.rules.inequalities import Loops, Row, opposite, subtract, tidy, unit
+from gametheory.rules.inequalities import Loops, Row, opposite
+from gametheory.rules.relation import rows_of
 from gametheory.values.sieve.witnesses import FAR, Longs, Programs
 
 Vector = tuple[int, ...]
@@ -14,21 +14,6 @@ Vector = tuple[int, ...]
 _MIXER = 0x1F0B4C5
 _KEYS = 2**26
 _SHORT = 8  # no line is followed along an axis this short
-
-
-def relation(case: Case) -> Loops:
-    """The case as loops over the target and then the unknowns that no equation fixes."""
-    axes, size = case.heaps, case.variables + case.heaps
-    rows = [(*row[:axes], *[0] * axes, *row[axes:]) for row in (*case.target, *case.constraints)]
-    for axis in range(axes):
-        equation = subtract(rows[axis], unit(axes + axis, size))
-        rows += [equation, opposite(equation)]
-    rows = tidy(rows)
-    for column in reversed(range(2 * axes, size)):
-        if fixing := next((r for r in rows if r[column] == 1 and opposite(r) in rows), None):
-            rows = [subtract(row, tuple(row[column] * a for a in fixing)) for row in rows]
-            rows, size = tidy((*row[:column], *row[column + 1 :]) for row in rows), size - 1
-    return Loops.of(rows, axes, size)
 
 
 def fits(loops: Loops, shape: Vector) -> bool:
@@ -40,12 +25,12 @@ def fits(loops: Loops, shape: Vector) -> bool:
 
     for column, rows in enumerate(loops.levels, loops.given):
         sizes.append(max(*shape, *(size(row) // abs(row[column]) + 1 for row in rows)))
-    return all(size(row) < FAR // 2 for row in _rows(loops))
+    return all(size(row) < FAR // 2 for row in rows_of(loops))
 
 
 def lasting_step(loops: Loops, shape: Vector) -> Vector | None:
     """A short step to a later row, along which a cell keeps its witness for ever."""
-    rows, long = _rows(loops), [axis for axis, side in enumerate(shape) if side > _SHORT]
+    rows, long = rows_of(loops), [axis for axis, side in enumerate(shape) if side > _SHORT]
     for chosen in (chosen for count in (1, 2, 3) for chosen in combinations(long[::-1], count)):
         if chosen[-1] < len(shape) - 1 and all(sum(row[a] for a in chosen) >= 0 for row in rows):
             return tuple(int(axis in chosen) for axis in range(len(shape)))
@@ -64,7 +49,9 @@ def assemble(
     for program, loops in enumerate(every):
         ends = [*accumulate(map(len, (loops.guard, *loops.levels)), initial=len(rows))]
         levels.append((*ends, *[0] * (depth + 2 - len(ends))))
-        rows += [(*row[:-1], *[0] * (axes + depth + 1 - len(row)), row[-1]) for row in _rows(loops)]
+        rows += [
+            (*row[:-1], *[0] * (axes + depth + 1 - len(row)), row[-1]) for row in rows_of(loops)
+        ]
         details.append((len(loops.levels), -1, -1))
         if program < len(moves):
             cell_key, member_key = _keys(loops)
@@ -87,10 +74,6 @@ def assemble(
 
 def table(rows: Iterable[Sequence[int]], width: int) -> Longs:
     return np.array(list(rows), np.int64).reshape(-1, width)
-
-
-def _rows(loops: Loops) -> list[Row]:
-    return [*loops.guard, *(row for level in loops.levels for row in level)]
 
 
 def _keys(loops: Loops) -> tuple[Vector, Vector]:

@@ -13,7 +13,8 @@ If the rules and the set treat all heaps alike, so do both properties. It is the
 them from the positions whose heaps ascend.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from functools import reduce
 from itertools import pairwise
 from operator import or_, sub
@@ -52,20 +53,27 @@ def verify(rules: Rules, body: object) -> tuple[tuple[int, ...], tuple[Automaton
         RejectedError: If it proves none.
         TooLargeError: If the check passes a limit on time, states or memory.
     """
+    with time_limited():
+        weights, sets = read_body(body, rules.heaps)
+        if not lowers(rules, weights):
+            raise RejectedError("termination fails: a move may not lower the weighted total")
+        for value, members in enumerate(sets):
+            check_value(rules, sets[:value], members, *read_strategy(body, value, rules))
+    return weights, tuple(sets)
+
+
+@contextmanager
+def time_limited() -> Iterator[None]:
+    """The limit on one check, which no option raises."""
     try:
         with within(TIME_LIMIT):
-            weights, sets = read_body(body, rules.heaps)
-            if not lowers(rules, weights):
-                raise RejectedError("termination fails: a move may not lower the weighted total")
-            for value, members in enumerate(sets):
-                check_value(rules, sets[:value], members, *read_strategy(body, value, rules))
+            yield
     except OutOfTimeError:
         if seconds_left() < 0:  # the caller's own deadline
             raise
         raise TooLargeError(
             f"checking the automata passed its limit of {TIME_LIMIT:g} s; more time will not help"
         ) from None
-    return weights, tuple(sets)
 
 
 def lowers(rules: Rules, weights: Sequence[int]) -> bool:
