@@ -1,4 +1,4 @@
-"""Proving and checking Beatty formulas, against the time that Python takes to import SymPy.
+"""Proving and checking formulas, against the time that Python takes to import SymPy.
 
 Run `python -m benchmarks.proofs`. Every command is a new process with an empty cache.
 """
@@ -15,7 +15,7 @@ _REPEATS = 5
 _FAR_RULES = """
 from sympy import GoldenRatio
 from gametheory import BeattyPairs, Move, VectorGame
-from gametheory.symbols import k
+from gametheory.symbols import k, nim_sum, x, y
 
 class AddedMove(VectorGame):
     moves = (Move(k, 0), Move(0, k), Move(k, k), Move(1618033, 2618033))
@@ -24,6 +24,10 @@ class AddedMove(VectorGame):
 class ShortDiagonal(VectorGame):
     moves = (Move(k, 0), Move(0, k), Move(k, k, where=k <= 10**6))
     p_positions = BeattyPairs(GoldenRatio)
+
+class RookAndKing(VectorGame):
+    moves = (Move(k, 0), Move(0, k), Move(1, 1))
+    grundy_formula = (x + y) % 3 + 3 * nim_sum(x // 3, y // 3)
 """
 
 
@@ -71,6 +75,9 @@ def main() -> None:
             ("refute the diagonal limited to k ≤ 10^6", f"{far}:ShortDiagonal"),
         ):
             compare(label, partial(verdict, "refuted", "prove", game))
+        compare("prove rook and king", partial(verdict, "proved", "prove", f"{far}:RookAndKing"))
+    for game in ("moores-nim:2,3", "nim:3", "nim:12", "nim:16"):
+        compare(f"prove {game}", partial(verdict, "proved", "prove", game))
     with fresh_cache():
         gametheory("prove", "wythoff")
         for size in ("10^100", "10^10000"):
