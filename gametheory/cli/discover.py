@@ -33,10 +33,7 @@ def command(
       gametheory discover wythoff --value 1
     """
     from gametheory.proof.discover import discover
-    from gametheory.proof.verdict import is_folder
     from gametheory.rules.registry import load_game
 
-    script = walnut if walnut is not None and is_folder(walnut) else None
-    walnut = None if script else walnut
     decide = partial(discover, load_game(game), value=value, time_limit=time_limit, walnut=walnut)
-    finish(decide, out, script, latex, as_json)
+    finish(decide, out, None, latex, as_json)

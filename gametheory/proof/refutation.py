@@ -6,9 +6,10 @@ play is the least at which the claim is wrong.
 """
 
 from collections.abc import Callable, Iterator
-from itertools import count, islice
+from itertools import combinations_with_replacement, count, islice, pairwise
 
 from gametheory.proof.automata.ordering import in_order
+from gametheory.proof.kernel.automata.budget import afford
 from gametheory.proof.kernel.automata.checker import lowers
 from gametheory.proof.kernel.automata.dfa import Automaton
 from gametheory.proof.kernel.automata.logic import solutions
@@ -50,6 +51,11 @@ def first_small(
     return None
 
 
+def require_room(heaps: int) -> None:
+    """Refuse at once if even one state, with a move's further tracks, would not fit in memory."""
+    afford(memory=24 * heaps * 2 ** (heaps + 2))
+
+
 def least(wrong: Automaton, weights: Heaps) -> Heaps:
     """The least position of a set that has some: by weighted total, total, and then heaps."""
     if set(weights) != {1}:
@@ -62,8 +68,5 @@ def least(wrong: Automaton, weights: Heaps) -> Heaps:
 
 
 def _with_total(total: int, heaps: int) -> Iterator[Heaps]:
-    if heaps == 1:
-        yield (total,)
-        return
-    for first in range(total + 1):
-        yield from ((first, *rest) for rest in _with_total(total - first, heaps - 1))
+    for cuts in combinations_with_replacement(range(total + 1), heaps - 1):
+        yield tuple(end - start for start, end in pairwise((0, *cuts, total)))

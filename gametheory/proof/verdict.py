@@ -9,7 +9,6 @@ from types import ModuleType
 from typing import Any, Literal
 
 from gametheory.errors import GameError
-from gametheory.proof.kernel import RejectedError as RejectedError
 from gametheory.proof.theorem import Counterexample, Report, Theorem, VectorTheorem
 from gametheory.support.basis import Basis
 from gametheory.support.files import write_text

@@ -2,7 +2,7 @@
 
 from collections.abc import Hashable, Iterator
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cached_property
 
 from gametheory.proof.automata.description import set_in_words
 from gametheory.proof.automata.queries import accepts, completions
@@ -12,6 +12,7 @@ from gametheory.proof.kernel.automata.dfa import Automaton
 from gametheory.proof.kernel.automata.moves import existing, moves_into, target_tracks
 from gametheory.proof.methods import rules_of
 from gametheory.proof.theorem import Heaps, Report, VectorTheorem
+from gametheory.rules.cases import Case
 from gametheory.rules.game import Game
 from gametheory.rules.normal_form import Rules
 from gametheory.rules.phrases import as_text
@@ -23,12 +24,15 @@ class Options:
 
     def __init__(self, rules: Rules, members: Automaton) -> None:
         self._cases = [case for cases in rules.cases_by_move for case in cases]
-        self._moves = cache(lambda case: moves_into(case, members))
+        self._members = members
+        self._moves: dict[Case, Automaton] = {}
 
     def of(self, position: Heaps) -> Iterator[Heaps]:
         seen = set()
         for case in self._cases:
-            moves = self._moves(case)
+            if case not in self._moves:
+                self._moves[case] = moves_into(case, self._members)
+            moves = self._moves[case]
             for changed in completions(moves, position):
                 numbers = dict(zip(moves.tracks, (*position, *changed), strict=True))
                 option = tuple(numbers[track] for track in target_tracks(case))

@@ -23,7 +23,13 @@ from gametheory.proof.kernel.automata.dfa import Automaton
 from gametheory.proof.kernel.automata.moves import existing, sources
 from gametheory.proof.kernel.automata.numeration import BINARY, Numeration
 from gametheory.proof.methods import rules_of
-from gametheory.proof.refutation import MAY_NOT_END, checked_weights, first_small, least
+from gametheory.proof.refutation import (
+    MAY_NOT_END,
+    checked_weights,
+    first_small,
+    least,
+    require_room,
+)
 from gametheory.proof.store import certify, stored_theorem
 from gametheory.proof.theorem import LEAST, Counterexample, Heaps
 from gametheory.proof.verdict import Verdict
@@ -63,6 +69,7 @@ class _Prover:
             return self._refuted(
                 wrong, self._claims(wrong), filter(self._claims, rules.options(wrong))
             )
+        require_room(rules.heaps)
         lower = self._lower_values() if self._value else []
         if isinstance(lower, str):
             return self.unproved("unknown", f"the lower values come first, and {lower}")

@@ -16,7 +16,13 @@ from gametheory.proof.kernel.automata.formulas import (
     with_value,
 )
 from gametheory.proof.methods import rules_of
-from gametheory.proof.refutation import MAY_NOT_END, checked_weights, first_small, least
+from gametheory.proof.refutation import (
+    MAY_NOT_END,
+    checked_weights,
+    first_small,
+    least,
+    require_room,
+)
 from gametheory.proof.store import certify
 from gametheory.proof.theorem import LEAST, Counterexample, Heaps
 from gametheory.proof.verdict import Verdict
@@ -41,6 +47,7 @@ def prove_term(game: Game, term: Term, deadline: float, _value: int = 0) -> Verd
                 claimed = value_at(term, wrong)
                 same = (p for p in rules.options(wrong) if value_at(term, p) == claimed)
                 return unproved("refuted", None, *_fault(rules, wrong, claimed, same))
+            require_room(rules.heaps)
             try:
                 body = {"weights": list(weights), "formula": as_text(term, rules.heaps)}
                 return certify(game, "grundy", body)
