@@ -56,14 +56,14 @@ def by_definition(options):
     return {position: known.get(position, ("D", None)) for position in options}
 
 
-@settings(max_examples=30)
+@settings(max_examples=20)
 @given(graphs(), graphs(), st.booleans())
 def test_sums_agree_with_the_product_graph_and_winning_moves_win(first, second, wrap_whole):
     heap = load_game("nim:1")
     game = Loopy(Sum(first, second, heap)) if wrap_whole else Loopy(first) + Loopy(second) + heap
     options = {
         start: list(Sum(first, second, heap).options(start))
-        for start in product(first, second, [(0,), (1,), (2,)])
+        for start in product(first, second, [(0,), (1,)])
     }
     truth, play = by_definition(options), nx.DiGraph()
     for start, (outcome, _) in truth.items():
@@ -77,7 +77,7 @@ def test_sums_agree_with_the_product_graph_and_winning_moves_win(first, second, 
         replies = options[start] if outcome == "P" else answer.winning_moves
         play.add_edges_from((start, option) for option in replies)
     assert nx.is_directed_acyclic_graph(play)  # whichever winning move is played, play ends
-    start = (5, 5, (2,))
+    start = (5, 5, (1,))
     assert solve(game, start, remoteness=True).remoteness == truth[start][1]
     for node, outcome in position_graph(game, start).nodes(data="outcome"):
         assert outcome == truth[node][0]

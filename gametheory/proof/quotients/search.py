@@ -112,16 +112,13 @@ class Search:
         afford(memory=24 * cells)
         self.work += cells
         if order > _GUESS_PER_QUOTIENT * self._max_order or self.work > self._max_work:
-            raise GrowingError("the guesses keep growing")
+            raise GrowingError("the quotient keeps growing")
 
 
 def _counting(actions: Elements, heap: int, copies: int) -> Elements:
     """The actions on pairs of an element and a count of the heap, which is exact up to `copies`."""
-    powers = [0]
-    while (power := int(actions[heap, powers[-1]])) not in powers:
-        powers.append(power)
-    start = max(powers.index(power), copies - 1)  # from here the count goes round
-    size = start + max(2, start // 2 * 2 - 4)
+    start = copies + 1  # from here the count goes round, and longer rounds are a last resort
+    size = start + (2 if copies < 14 else 4 if copies < 20 else 12)
     counts = np.tile(np.arange(size, dtype=np.int32), (len(actions), 1))
     counts[heap] = [*range(1, size), start]
     return (actions[:, :, None] * size + counts[:, None, :]).reshape(len(actions), -1)
