@@ -168,7 +168,7 @@ def _search(game: HeapGame, up_to: int | None, max_order: int) -> tuple[Pretensi
     reach = None if takes is None else reach_of_takes(takes, misere=False)
     search, moves = Search(max_order, _WORK_PER_PAIR * max_order**2), 0
     last = _USUAL_HEAPS if up_to is None else up_to
-    with progress("quotient", last, "heaps", growth=2, at_most=True) as advance:
+    with progress("quotient", up_to, "heaps", growth=2, at_most=True) as advance:
         for heap in range(1, last + 1):
             options = list(dict.fromkeys(pieces_of(game, heap)))
             if (moves := moves + len(options)) > _USUAL_MOVES and up_to is None:

@@ -26,7 +26,7 @@ The monoid is the quotient itself if the heaps generate it, and if for any two e
 context makes just one of them a P-element.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import reduce
 from typing import Any
@@ -38,7 +38,7 @@ from gametheory.proof.kernel import RejectedError
 from gametheory.proof.kernel.automata.budget import afford
 from gametheory.proof.kernel.fields import fields_of, integer_of, list_of
 from gametheory.proof.kernel.period import proves, reach_of_takes
-from gametheory.rules.heap_game import HeapGame, pieces_of, takes_of
+from gametheory.rules.take import Pieces, Take
 
 Elements = NDArray[np.signedinteger[Any]]
 Flags = NDArray[np.bool_]
@@ -77,8 +77,13 @@ class Pretension:
         return np.asarray(self.losing[self.product[reached]].any(axis=0))
 
 
-def check_quotient(game: HeapGame, body: object) -> Pretension:
-    """The misère quotient that a certificate proves for the heaps it lists, or for all."""
+def check_quotient(
+    moves: Callable[[int], Iterable[Pieces]], takes: Sequence[Take] | None, body: object
+) -> Pretension:
+    """The misère quotient that a certificate proves for the heaps it lists, or for all.
+
+    `moves` gives what each move on a heap leaves, and `takes` the rules if they are listed.
+    """
     claim = _read(body)
     product, losing = claim.product, claim.losing
     if losing[0]:
@@ -89,7 +94,7 @@ def check_quotient(game: HeapGame, body: object) -> Pretension:
     stuck[0] = True
     for heap, element in enumerate(claim.elements):
         afford()
-        options = list(pieces_of(game, heap))
+        options = list(moves(heap))
         if not options and element:
             raise RejectedError(f"heap {heap} has no move, so its element must be the identity")
         winning = claim.winning_contexts(options)
@@ -100,7 +105,6 @@ def check_quotient(game: HeapGame, body: object) -> Pretension:
             if not _add_heap(claim, stuck, element, winning):
                 raise RejectedError(f"a sum with heap {heap} has no P-element and no move to one")
     if claim.repeat:
-        takes = takes_of(game)
         reach = None if takes is None else reach_of_takes(takes, misere=False)
         if reach is None or not proves(reach, np.array(claim.elements), *claim.repeat):
             raise RejectedError("the periodicity theorem does not give this period")

@@ -3,7 +3,7 @@
 import hashlib
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import combinations_with_replacement
 from typing import Any, Literal
 
@@ -117,7 +117,8 @@ def fingerprint(game: Game) -> str:
 
 
 def verify(game: Game, body: object) -> QuotientTheorem:
-    return QuotientTheorem(base := heap_game_of(game), check_quotient(base, body))
+    base = heap_game_of(game)
+    return QuotientTheorem(base, check_quotient(partial(pieces_of, base), takes_of(base), body))
 
 
 def write_body(quotient: Pretension) -> dict[str, Any]:
