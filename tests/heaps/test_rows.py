@@ -170,6 +170,7 @@ def test_one_heap_is_a_row():
         Move(0, k, where=2 * y + x > 59),
         Move(0, 30),
         Move(1, 30 * k),
+        Move(1, 7 * k - 6),
     ],
 )
 def test_a_move_that_comes_or_goes_late(move):
@@ -210,6 +211,11 @@ def test_floors(link, trails, floor):
     window = Window(9, 0, tuple((trail,) for trail in trails))
     lowered = Window(9, floor, tuple((trail >> floor,) for trail in trails))
     assert Strip(((link,),), misere=False).lowered(window) == lowered
+
+
+def test_a_floor_counts_only_the_row_that_a_link_reads():
+    strip = Strip(((Link((0, 1), 0, 1, 1, inf),), (Link((0, 1), 1, 1, 1, inf),)), misere=False)
+    assert strip.lowered(Window(9, 0, ((0b111, 0b1),))) == Window(9, 3, ((0, 0),))
 
 
 @pytest.mark.parametrize(

@@ -106,6 +106,13 @@ def test_false_claims(claim):
     assert not proves_saltus(game.moves, False, heap_values(game, 40), claim, STEPS)
 
 
+def test_the_earlier_values_must_repeat_a_whole_window_before_the_end():
+    """The check takes values on trust, so these are made up to meet its bound exactly."""
+    values, claim = np.array([0, 1, 1, 2, 3]), Claim(2, 1, 1)
+    assert proves_saltus([Take()], False, values, claim, STEPS)
+    assert not proves_saltus([Take()], False, values[:-1], claim, STEPS)
+
+
 def test_a_check_that_runs_out_of_steps_proves_nothing():
     game = load_game("hexadecimal:0.3F")
     values = heap_values(game, 40)
