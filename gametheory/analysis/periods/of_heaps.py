@@ -118,12 +118,13 @@ class _Prover:
 class _TableSequence:
     """The values of a game that is no `HeapGame`, read from its table."""
 
-    growth = 2
-
     def __init__(self, game: Game, row: int | None) -> None:
         self._game, self._row = game, row
         self.values: Values = np.zeros(0, np.uint32)
         self.work = 0
+
+    def growth(self) -> int:
+        return 2
 
     def extend(self, count: int, advance: Callable[[int], object]) -> None:
         from gametheory.values.table import grundy_table

@@ -65,6 +65,7 @@ class HeapSequence:
         self._pieces = max((take.leave[-1] for take in self._takes), default=0)
         unequal = any(take.unequal for take in self._takes)
         self._compilable = takes is not None and not (unequal and self._pieces > 2)
+        self._sparse = False  # whether that kernel is at work
         self._many: ManyPiecesKernel | None = None
         self._values: Values = np.zeros(0, np.uint32)
         self._done = 0
@@ -75,11 +76,11 @@ class HeapSequence:
     def values(self) -> Values:
         return self._values[: self._done]
 
-    @property
     def growth(self) -> int:
         """The first n heaps take a time in proportion to about n to this power."""
-        choices = (take.leave[-1] + (take.largest is None) for take in self._takes)
-        return max(1, min(3, max(choices, default=2)))
+        if self._sparse or (self._pieces < 2 and all(t.largest or t.any_from for t in self._takes)):
+            return 1 if self._takes else 2
+        return 3 if self._pieces + any(t.largest is None for t in self._takes) > 2 else 2
 
     def extend(self, count: int, advance: Callable[[int], object] = lambda _done: None) -> None:
         """Compute the values of the heaps below `count`."""
@@ -147,7 +148,7 @@ class HeapSequence:
             stop = min(count, max(2 * self._done, _FIRST_STAGE))
             sparse = SparseKernel.if_it_pays(code, self._values, self._done, bound)
             while self._done < stop:
-                start, stuck = self._done, True
+                start, stuck, self._sparse = self._done, True, sparse is not None
                 if sparse:
                     self._done, work, stuck = sparse.advance(start, stop)
                     self.work += work
