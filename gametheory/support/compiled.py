@@ -4,10 +4,13 @@ Compiling is what a new user waits for. It is quickest if Python calls one `comp
 that calls only `inner` ones, and all arrays are made outside and read one item at a time.
 """
 
+import sys
 from collections.abc import Callable
 from contextlib import ExitStack, suppress
 from functools import cache
+from pathlib import Path
 from typing import Any, TypeVar, cast
+from zlib import crc32
 
 from numba import njit
 from numba.core import event
@@ -25,16 +28,22 @@ def compiled(function: _Function) -> _Function:
     with suppress(RuntimeError, OSError, AttributeError):  # such as no folder to write in
         dispatcher.enable_caching()
         dispatcher._cache = _ForgivingCache(dispatcher._cache)
+        stored = dispatcher._cache._cache_file
+        stored._source_stamp = stored._source_stamp, _imported_sources(function)
     return cast(_Function, dispatcher)
 
 
 def inner(function: _Function) -> _Function:
-    """A part of a kernel, merged into its callers. It makes no array; Python cannot call it.
-
-    Keep it in its callers' file: Numba compiles a kernel afresh only when that file changes.
-    """
+    """A part of a kernel, merged into its callers. It makes no array; Python cannot call it."""
     options = {"no_cpython_wrapper": True, "forceinline": True, "_nrt": False}
     return cast(_Function, njit(**options, **_SETTINGS)(function))
+
+
+def _imported_sources(function: Callable[..., Any]) -> list[int]:
+    """Checksums of our modules that a kernel draws on. Numba watches only its own file."""
+    homes = {str(getattr(thing, "__module__", "")) for thing in function.__globals__.values()}
+    ours = (sys.modules[name] for name in sorted(homes) if name.startswith("gametheory."))
+    return [crc32(Path(str(module.__file__)).read_bytes()) for module in ours]
 
 
 class _ForgivingCache:

@@ -34,7 +34,7 @@ def fill_tile(
     for axis in range(axes):
         values[axis] = start[axis]
         cells *= stop[axis] - start[axis]
-    stamp = np.int64(seen[-1])
+    stamp: Any = np.int64(seen[-1])
     if stamp + cells > _LAST_STAMP:
         stamp = 0
         for value in range(len(seen)):

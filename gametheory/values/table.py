@@ -118,7 +118,7 @@ def is_small(game: Game, shape: tuple[int, ...]) -> bool:
 def compiled_plan(game: Game, shape: tuple[int, ...]) -> Plan | None:
     """The fastest kernel for the shape of the moves, or None if they need search."""
     rules = normal_form(game)
-    return rules and _plan(rules, shape)
+    return None if rules is None else _plan(rules, shape)
 
 
 @lru_cache(maxsize=16)

@@ -102,6 +102,13 @@ def test_a_damaged_cache_file_costs_one_compile(load, tmp_path, ending, kept):
     assert [load(), load()] == [False, True]
 
 
+def test_a_kernel_is_compiled_again_when_a_module_that_it_uses_changes(load, tmp_path, monkeypatch):
+    assert [load(), load()] == [False, True]
+    (tmp_path / "changed.py").write_text("")
+    monkeypatch.setattr(compiling, "__file__", str(tmp_path / "changed.py"))
+    assert not load()
+
+
 @pytest.mark.parametrize("failing", ["os.replace", "tempfile.TemporaryFile"])
 def test_a_full_or_read_only_disk_costs_a_compile(load, monkeypatch, failing):
     def fail(*_arguments, **_options):

@@ -14,10 +14,9 @@ them wait for each other.
 
 from typing import Any
 
-import numpy as np
-
 from gametheory.support.bits import popcount, prefetch, trailing_zeros
 from gametheory.support.compiled import compiled, inner
+from gametheory.values.rays.extras import gather_fixed, give, is_plain, log_chunk, prepare_offsets
 from gametheory.values.rays.lanes import (
     load,
     nonzero,
@@ -28,20 +27,21 @@ from gametheory.values.rays.lanes import (
     transpose_8x8,
 )
 from gametheory.values.rays.layout import (
+    ALL,
     ALWAYS,
     COLUMNS,
-    FAMILY,
     FIRST_LINE,
     GUARD,
     MIRROR,
+    NONE,
+    ONE,
     PUSHES,
     ROWS,
+    Int,
     Job,
+    U,
 )
 from gametheory.values.rays.reference import by_reference
-
-U: Any = np.uint64
-NONE, ONE, ALL = U(0), U(1), ~U(0)
 
 
 @compiled
@@ -54,7 +54,7 @@ def fill(whole: Job, top: int, bottom: int, first: int, stop: int, extras: bool 
             _clear(job, slot)
         for row in range(top, bottom):
             if extras is not None:
-                _prepare_offsets(job, word, slot, row)
+                prepare_offsets(job, word, slot, row)
             if job.half:
                 _cross_diagonal(job, slot, row)
             _open_row(job, slot, row)
@@ -62,8 +62,8 @@ def fill(whole: Job, top: int, bottom: int, first: int, stop: int, extras: bool 
             start = _first_empty_chunk(job, row, end)
             while start < end and not job.stop[0]:
                 live = _live_chunks(job, slot, row, start)
-                while live and start + np.int64(trailing_zeros(live)) < end:
-                    chunk = start + np.int64(trailing_zeros(live))
+                while live and start + Int(trailing_zeros(live)) < end:
+                    chunk = start + Int(trailing_zeros(live))
                     live &= live - ONE
                     cells = _gather(job, word, slot, row, chunk, extras)
                     if not cells:
@@ -71,8 +71,12 @@ def fill(whole: Job, top: int, bottom: int, first: int, stop: int, extras: bool 
                         continue
                     if extras is None:
                         _give_plainly(job, cells)
+                    elif is_plain(job, row, chunk, cells):
+                        _give_plainly(job, cells)
+                        if job.followed:
+                            log_chunk(job, slot, row, chunk, cells)
                     else:
-                        _give(job, word, slot, row, chunk, cells)
+                        give(job, slot, row, chunk, cells)
                     _record(job, word, slot, row, chunk)
                     end = _end_of_row(job, row, end, extras)
                 start += 64
@@ -146,8 +150,8 @@ def _gather(job: Job, word: int, slot: int, row: int, chunk: int, extras: bool |
     free = ~taken
     store(job.free, 0, free)
     store(job.given, 0, spread(NONE) | 64)
-    if extras is not None and (job.above > job.followed or job.misere):
-        _gather_fixed(job, word, row, chunk)
+    if extras is not None and (job.fixed > job.followed or job.misere):
+        gather_fixed(job, word, row, chunk)
         free = load(job.free, 0)
     return job.empty[row][chunk] & nonzero(free)
 
@@ -182,7 +186,7 @@ def _record(job: Job, word: int, slot: int, row: int, chunk: int) -> None:
         store_some(job.table, job.starts[row] + left, given | 64 * word, cells)
         return
     while cells:
-        cell = np.int64(trailing_zeros(cells))
+        cell = Int(trailing_zeros(cells))
         cells &= cells - ONE
         job.table[job.starts[row] + (left + cell) * job.stride] = 64 * word + job.given[cell]
 
@@ -235,137 +239,3 @@ def _mirror(job: Job, top: int, bottom: int) -> None:
                 x, y = row + (place >> 3), left + (place & 7)
                 if y < x < bottom:
                     job.table[x * side + y] = job.table[y * side + x]
-
-
-# The rest serves only `extras`: offsets other than steps, guards and misère play.
-
-
-@inner
-def _prepare_offsets(job: Job, word: int, slot: int, row: int) -> None:
-    """Add to the lines that cross the row the values that their offsets bring into reach."""
-    left, seen = row if job.half else 0, job.seen[slot]
-    if word == 0 and job.beside:  # the table will be read, so mark its cells as empty
-        for column in range(left, job.columns):
-            job.table[job.starts[row] + column * job.stride] = ALL
-    if job.followed:
-        job.log[slot][row % job.depth][0] = 0
-    for index in range(job.followed):
-        job.cursors[index] = 0
-        if index >= job.replayed or not job.fits[row][index]:
-            continue
-        move = job.offsets[index]
-        log, base = job.log[slot][(row - move[ROWS]) % job.depth], job.base[row][move[FAMILY]]
-        shift, end = move[COLUMNS], job.used[slot][1]
-        for entry in range(1, log[0] + 1):
-            column = (log[entry] >> 6) + shift
-            if left <= column < job.columns:
-                seen[base + column] |= ONE << U(log[entry] & 63)
-                end = max(end, column + 1)
-        job.used[slot][1] = end
-        if job.half:  # the log has no cell below the diagonal
-            for column in range(row, min(row + shift - move[ROWS], job.columns)):
-                seen[base + column] |= _bit_at(job, word, row - move[ROWS], column - shift)
-
-
-@inner
-def _gather_fixed(job: Job, word: int, row: int, chunk: int) -> None:
-    """Take from `free` the values of fixed moves to earlier rows, and 0 where misère play ends."""
-    for index in range(job.followed, job.above):
-        if not job.fits[row][index]:
-            continue
-        move = job.offsets[index]
-        cells = job.empty[row][chunk] & _holds(job, move[GUARD], row, chunk)
-        source, left = row - move[ROWS], 64 * chunk - move[COLUMNS]
-        at = job.starts[source] + left
-        if job.stride == 1 and left >= (source if job.half else 0) and at + 64 <= job.size:
-            bits = one_hot(load(job.table, at) ^ 64 * word) & spread(cells)
-            store(job.free, 0, load(job.free, 0) & ~bits)
-            continue
-        while cells:
-            cell = np.int64(trailing_zeros(cells))
-            cells &= cells - ONE
-            job.free[cell] &= ~_bit_at(job, word, source, left + cell)
-    if job.misere and word == 0:
-        movers = NONE
-        for index in range(job.steps):
-            short = job.offsets[index][COLUMNS] - 64 * chunk
-            if job.fits[row][index] and short < 64:
-                guarded = _holds(job, job.offsets[index][GUARD], row, chunk)
-                movers |= ALL << U(max(short, 0)) & guarded
-        store(job.free, 0, load(job.free, 0) & (spread(movers) | ~ONE))
-
-
-@inner
-def _give(job: Job, word: int, slot: int, row: int, chunk: int, cells: Any) -> None:
-    """Give each cell in turn the least value that is not taken, nor reached within the row."""
-    plainly = job.plain and not cells & ~_holds(job, job.along[0][GUARD], row, chunk)
-    if plainly:
-        _give_plainly(job, cells)
-        if not job.followed:
-            return
-    else:
-        for family in range(job.along_count):
-            if not job.open[family]:
-                cells &= ~_holds(job, job.along[family][GUARD], row, chunk)
-    log = job.log[slot][row % max(job.depth, 1)]
-    while cells:
-        cell = np.int64(trailing_zeros(cells))
-        cells &= cells - ONE
-        if not plainly:
-            _give_one(job, word, slot, row, 64 * chunk + cell)
-        if job.followed:
-            log[log[0] + 1] = 64 * (64 * chunk + cell) + job.given[cell]
-            log[0] += job.given[cell] < 64
-
-
-@inner
-def _give_one(job: Job, word: int, slot: int, row: int, column: int) -> None:
-    chunk, cell, taken = column >> 6, U(column & 63), ~job.free[column & 63]
-    for index in range(job.replayed, job.followed):  # catch up with the log of each offset's row
-        move = job.offsets[index]
-        log = job.log[slot][(row - move[ROWS]) % job.depth]
-        while job.fits[row][index] and job.cursors[index] < log[0]:
-            entry = log[job.cursors[index] + 1] + 64 * move[COLUMNS]
-            if entry >> 6 > column:
-                break
-            _add_along(job, move[FAMILY], entry >> 6, ONE << U(entry & 63))
-            job.cursors[index] += 1
-    for family in range(job.along_count):
-        ray = job.along[family]
-        if _holds(job, ray[GUARD], row, chunk) >> cell & ONE:
-            taken |= job.row_lines[U(ray[FIRST_LINE]) + U(column) % U(ray[COLUMNS])]
-    for index in range(job.above, job.beside):
-        if _holds(job, job.offsets[index][GUARD], row, chunk) >> cell & ONE:
-            taken |= _bit_at(job, word, row, column - job.offsets[index][COLUMNS])
-    if taken == ALL:
-        return
-    bit = ~taken & taken + ONE
-    job.given[cell] = trailing_zeros(bit)
-    job.table[job.starts[row] + column * job.stride] = 64 * word + job.given[cell]
-    for family in range(job.along_count):
-        if job.along[family][PUSHES]:
-            _add_along(job, family, column, bit)
-
-
-@inner
-def _add_along(job: Job, family: int, column: int, bit: Any) -> None:
-    line = U(job.along[family][FIRST_LINE]) + U(column) % U(job.along[family][COLUMNS])
-    before = job.row_lines[line]
-    job.row_lines[line] = before | bit
-    job.open[family] -= (before != ALL) & (before | bit == ALL)
-
-
-@inner
-def _holds(job: Job, guard: int, row: int, chunk: int) -> Any:
-    return ALL if guard == ALWAYS else job.holds[guard][row][chunk]
-
-
-@inner
-def _bit_at(job: Job, word: int, row: int, column: int) -> Any:
-    """The bit of an earlier cell's value, or 0 if that is not in the word or there is no cell."""
-    if column < 0:
-        return NONE
-    if job.half and column < row:
-        row, column = column, row
-    place = U(job.table[job.starts[row] + column * job.stride]) ^ U(64 * word)
-    return ONE << place if place < U(64) else NONE

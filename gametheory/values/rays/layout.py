@@ -2,9 +2,15 @@
 
 from typing import Any, NamedTuple
 
+import numpy as np
 from numpy.typing import NDArray
 
 Array = NDArray[Any]
+
+# Words of bits are unsigned and all else is signed, for Numba makes a float of a mixed sum.
+U: Any = np.uint64
+Int: Any = np.int64
+NONE, ONE, ALL = U(0), U(1), ~U(0)
 
 # The entries of a family of rays or of an offset. ROWS and COLUMNS are how far it steps back.
 GUARD, ROWS, COLUMNS = range(3)
@@ -38,8 +44,8 @@ class Job(NamedTuple):
     offsets: Array  # [offset]
     replayed: int  # offsets of rays across the rows, other than their steps
     followed: int  # the same for rays along the rows
-    above: int  # fixed moves to an earlier row
-    beside: int  # fixed moves within the row
+    fixed: int  # fixed moves
+    near: int  # once more, the fixed moves that can stay within a chunk
     steps: int  # offsets that are their ray's step
     plain: bool  # whether the only move within a row is to take any amount
     misere: bool
@@ -54,7 +60,7 @@ class Job(NamedTuple):
     seen: Array  # [slot][line]: a bit for each value of the word
     full: Array  # [slot][line // 64]: a bit for each line that is known to have all 64
     used: Array  # [slot]: the first column that was touched, and the one after the last
-    depth: int  # how many rows are logged
+    depth: int  # how many rows are logged: a power of two
     log: Array  # [slot][row mod depth]: a count, then 64·column + bit for each value given
 
     stop: Array  # one flag, set to abandon the work

@@ -30,8 +30,7 @@ class Numbering:
         slides = (shape[pivot] - 1) // step[pivot]
         *spans, length = (side + slides * part for side, part in zip(shape, step, strict=True))
         spans[pivot] = step[pivot]
-        # The kernel handles whole chunks, so a run has room for one more.
-        return Numbering(step, pivot, slides, tuple(spans), (length + 127) // 64 * 64)
+        return Numbering(step, pivot, slides, tuple(spans), length)
 
     @property
     def runs(self) -> int:

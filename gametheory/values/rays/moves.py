@@ -12,7 +12,7 @@ import numpy as np
 from gametheory.values.rays.form import FixedMoves, Guard, RayForm, Rays, Vector
 from gametheory.values.rays.layout import ALWAYS, Array
 
-_KINDS = ("replayed", "followed", "above", "beside", "steps")
+_KINDS = ("replayed", "followed", "fixed", "near", "steps")
 _SHORT_RAY = 4  # a ray with no more cells than this is cheaper as fixed moves
 
 
@@ -75,14 +75,16 @@ class FittedMoves:
     def offsets(self) -> list[list[tuple[int, Guard, Vector]]]:
         """For each kind of offset in a `Job`, the family, guard and vector of each."""
         kinds: list[list[tuple[int, Guard, Vector]]] = [[] for _ in _KINDS]
-        replayed, followed, above, beside, steps = kinds
+        replayed, followed, fixed, near, steps = kinds
         for families, delayed in ((self.across, replayed), (self.along, followed)):
             for index, rays in enumerate(families):
                 for offset in rays.offsets:
                     (steps if offset == rays.step else delayed).append((index, rays.guard, offset))
         for moves in self.fixed:
             for offset in moves.offsets:
-                (above if any(offset[:-1]) else beside).append((0, moves.guard, offset))
+                fixed.append((0, moves.guard, offset))
+                if not any(offset[:-1]) and offset[-1] < 64:
+                    near.append(fixed[-1])
         return kinds
 
     def encode(self) -> dict[str, Any]:

@@ -54,9 +54,11 @@ class RayPlan:
             and is_symmetric(rules)
         )
         self._numberings = [Numbering.of(rays.step, fitted.shape) for rays in fitted.across]
-        self._line_count = sum(each.runs * each.run_length for each in self._numberings)
+        lines = sum(each.runs * each.run_length for each in self._numberings)
+        self._line_count = (lines // 64 + 3) * 64  # the kernel handles whole chunks, so leave room
         logged = self._moves["offsets"][: self._moves["followed"], ROWS]
-        self._log_shape = (int(logged.max()) + 1, self._columns + 2) if len(logged) else (0, 0)
+        depth = 1 << int(logged.max()).bit_length() if len(logged) else 0
+        self._log_shape = depth, self._columns + 2
         # A value is at most the number of options, and at most the length of the longest play.
         self.largest_value = min(fitted.most_options, sum(shape) - len(shape)) + 1
         self._words = self.largest_value // 64 + 1
@@ -75,7 +77,7 @@ class RayPlan:
             form = ray_form(moves_alone, shape)
         except RuleError:  # only the domain keeps these moves finite
             return None
-        return form and RayPlan(rules, form, shape)
+        return None if form is None else RayPlan(rules, form, shape)
 
     @property
     def working_bytes(self) -> int:
@@ -109,7 +111,7 @@ class RayPlan:
         blocks, shared = -(-self._rows // self.block_rows), self._shared_fields(table)
         jobs = [Job(**shared, **self._own_fields()) for _ in range(min(threads, blocks))]
         job = jobs[0]
-        extras = bool(job.beside or job.misere or self._fitted.guards or not job.plain) or None
+        extras = bool(job.near or job.misere or self._fitted.guards or not job.plain) or None
         wanted, filled = int(np.bitwise_count(job.empty).sum()), 0
 
         def fill(words: range, block: int, stage: int, thread: int) -> None:
@@ -148,7 +150,7 @@ class RayPlan:
         base, runs = np.empty((count, len(self._numberings)), np.int64), [0]
         for index, numbering in enumerate(self._numberings):
             base[:, index] = runs[-1] + numbering.bases(rows)
-            runs += [runs[-1] + (run + 1) * numbering.run_length for run in range(numbering.runs)]
+            runs += (runs[-1] + np.arange(1, numbering.runs + 1) * numbering.run_length).tolist()
         return self._moves | {
             "table": table.reshape(-1),
             "size": table.size,
