@@ -103,6 +103,8 @@ def test_kernels_agree_on_three_heap_strips(spelling, shape, tiling):
     [
         ((Move(k, l, where=abs(k - l) < 2), Move(k, 0), Move(0, k)), (6, 9000)),  # over 64 chunks
         ((Move(0, k, where=y > 4500), Move(0, 2 * k), Move(k, 1)), (3, 9000)),
+        ((Move(3 * k, 0), Move(0, 3 * k), Move(k, k)), (400, 400)),
+        ((Move(3 * k, 0), Move(0, 3 * k), Move(2 * k, 0), Move(0, 2 * k)), (300, 300)),
         ((Move(k % 2, k),), (2, 700)),
         ((Move(k, k % 2),), (700, 2)),
         ((Move(k % 3, k),), (700, 1)),

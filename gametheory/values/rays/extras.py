@@ -88,8 +88,8 @@ def gather_fixed(job: Job, word: int, row: int, chunk: int) -> None:
 
 @inner
 def is_plain(job: Job, row: int, chunk: int, cells: Any) -> bool:
-    """Whether each of these cells reaches the whole row before it, and no more is to be said."""
-    return job.plain and not cells & ~_holds(job, job.along[0][GUARD], row, chunk)
+    """Whether the only move of these cells within the row takes any multiple of one step."""
+    return job.plain > 0 and not cells & ~_holds(job, job.along[0][GUARD], row, chunk)
 
 
 @inner
@@ -132,7 +132,7 @@ def _give_one(job: Job, slot: int, row: int, column: int) -> None:
             job.cursors[index] += 1
     for family in range(job.along_count):
         if _holds(job, job.along[family][GUARD], row, chunk) >> U(cell) & ONE:
-            taken |= job.row_lines[_line_along(job, family, column)]
+            taken |= job.row_lines[line_along(job, family, column)]
     for index in range(job.fixed, job.near):
         move = job.offsets[index]
         if move[COLUMNS] <= cell and _holds(job, move[GUARD], row, chunk) >> U(cell) & ONE:
@@ -146,7 +146,7 @@ def _give_one(job: Job, slot: int, row: int, column: int) -> None:
 
 @inner
 def _add_along(job: Job, family: int, column: int, bit: Any) -> None:
-    line = _line_along(job, family, column)
+    line = line_along(job, family, column)
     before = job.row_lines[line]
     job.row_lines[line] = before | bit
     if before | bit == ALL and before != ALL:
@@ -154,7 +154,7 @@ def _add_along(job: Job, family: int, column: int, bit: Any) -> None:
 
 
 @inner
-def _line_along(job: Job, family: int, column: int) -> int:
+def line_along(job: Job, family: int, column: int) -> int:
     first, step = job.along[family][FIRST_LINE], job.along[family][COLUMNS]
     line: int = first + (Int(U(column) % U(step)) if step & step - 1 else column & step - 1)
     return line

@@ -16,7 +16,14 @@ from typing import Any
 
 from gametheory.support.bits import popcount, prefetch, trailing_zeros
 from gametheory.support.compiled import compiled, inner
-from gametheory.values.rays.extras import gather_fixed, give, is_plain, log_chunk, prepare_offsets
+from gametheory.values.rays.extras import (
+    gather_fixed,
+    give,
+    is_plain,
+    line_along,
+    log_chunk,
+    prepare_offsets,
+)
 from gametheory.values.rays.lanes import (
     load,
     nonzero,
@@ -70,9 +77,11 @@ def fill(whole: Job, top: int, bottom: int, first: int, stop: int, extras: bool 
                         _note_full_lines(job, slot, row, chunk)
                         continue
                     if extras is None:
-                        _give_plainly(job, cells)
+                        _give_plainly(job, Int(0), cells)
                     elif is_plain(job, row, chunk, cells):
-                        _give_plainly(job, cells)
+                        for cell in range(job.plain):
+                            line = line_along(job, Int(0), 64 * chunk + cell)
+                            _give_plainly(job, line, cells & job.comb << U(cell))
                         if job.followed:
                             log_chunk(job, slot, row, chunk, cells)
                     else:
@@ -90,12 +99,14 @@ def _open_row(job: Job, slot: int, row: int) -> None:
     for family in range(job.along_count):
         ray = job.along[family]
         job.open[family] = ray[COLUMNS]
-        if job.half:
-            job.row_lines[0] = job.seen[slot][job.base[row][ray[MIRROR]] + row]
-            job.open[family] = job.row_lines[0] != ALL
+        if not job.half:
+            for line in range(ray[FIRST_LINE], ray[FIRST_LINE] + ray[COLUMNS], 64):
+                store(job.row_lines, line, spread(NONE))
             continue
-        for line in range(ray[FIRST_LINE], ray[FIRST_LINE] + ray[COLUMNS], 64):
-            store(job.row_lines, line, spread(NONE))
+        for column in range(row, min(row + ray[COLUMNS], job.columns)):
+            seen = job.seen[slot][job.base[column][ray[MIRROR]] + row]
+            job.row_lines[line_along(job, family, column)] = seen
+            job.open[family] -= seen == ALL
 
 
 @inner
@@ -140,7 +151,7 @@ def _live_chunks(job: Job, slot: int, row: int, start: int) -> Any:
 def _gather(job: Job, word: int, slot: int, row: int, chunk: int, extras: bool | None) -> Any:
     """Set `free` to the values that no earlier row rules out. Returns the cells worth trying."""
     taken = spread(NONE)
-    if extras is None or (job.plain and job.along[0][GUARD] == ALWAYS):
+    if extras is None or (job.plain == 1 and job.along[0][GUARD] == ALWAYS):
         taken |= job.row_lines[0]
     for family in range(job.across_count):
         seen = load(job.seen[slot], job.base[row][family] + 64 * chunk)
@@ -157,16 +168,18 @@ def _gather(job: Job, word: int, slot: int, row: int, chunk: int, extras: bool |
 
 
 @inner
-def _give_plainly(job: Job, cells: Any) -> None:
-    """Give each cell in turn its value, where it reaches the whole row before it."""
-    unused = ~job.row_lines[0]
+def _give_plainly(job: Job, line: int, cells: Any) -> None:
+    """Give each cell in turn its value, where it reaches all before it on one line of the row."""
+    unused = ~job.row_lines[line]
+    was_open = unused != NONE
     while cells and unused:
         cell = trailing_zeros(cells)
         cells &= cells - ONE
         free = unused & job.free[cell]
         job.given[cell] = trailing_zeros(free)
         unused ^= free & NONE - free
-    job.row_lines[0], job.open[0] = ~unused, unused != NONE
+    job.row_lines[line] = ~unused
+    job.open[0] -= was_open & (unused == NONE)
 
 
 @inner

@@ -47,7 +47,8 @@ class Job(NamedTuple):
     fixed: int  # fixed moves
     near: int  # once more, the fixed moves that can stay within a chunk
     steps: int  # offsets that are their ray's step
-    plain: bool  # whether the only move within a row is to take any amount
+    plain: int  # s ≤ 64 if the only move within a chunk takes any multiple of s, and otherwise 0
+    comb: Any  # every s-th bit
     misere: bool
     fits: Array  # [row][offset]: whether it leads to a row of the table
     holds: Array  # [guard][row][chunk]: the cells where the guard holds

@@ -100,6 +100,8 @@ class FittedMoves:
             return np.array(entries, np.int64).reshape(-1, 6)
 
         offsets = [(guards[guard], *self._flat(v), i) for i, guard, v in chain(*self.offsets)]
+        plain = len(self.along) == 1 and self._rows_are_plain and not self.offsets[3]
+        step = self.along[0].step[-1] if plain and self.along[0].step[-1] <= 64 else 0
         return {
             "across": families(self.across),
             "across_count": len(self.across),
@@ -107,13 +109,14 @@ class FittedMoves:
             "along_count": len(self.along),
             "offsets": np.array(offsets, np.int64).reshape(-1, 4),
             **dict(zip(_KINDS, accumulate(map(len, self.offsets)), strict=True)),
-            "plain": len(self.along) == 1 and self._rows_are_plain and not self.offsets[3],
+            "plain": step,
+            "comb": np.uint64(sum(1 << cell for cell in range(0, 64, step or 64))),
         }
 
     @property
     def _rows_are_plain(self) -> bool:
-        """Whether no ray runs along the rows, except one that takes any amount."""
-        return all(r.step[-1] == 1 and r.offsets == (r.step,) for r in self.along)
+        """Whether each ray along the rows takes the multiples of its step."""
+        return all(r.offsets == (r.step,) for r in self.along)
 
     def _flat(self, vector: Vector) -> tuple[int, int]:
         """How many rows and columns a move goes back."""

@@ -111,7 +111,7 @@ class RayPlan:
         blocks, shared = -(-self._rows // self.block_rows), self._shared_fields(table)
         jobs = [Job(**shared, **self._own_fields()) for _ in range(min(threads, blocks))]
         job = jobs[0]
-        extras = bool(job.near or job.misere or self._fitted.guards or not job.plain) or None
+        extras = bool(job.near or job.misere or self._fitted.guards or job.plain != 1) or None
         wanted, filled = int(np.bitwise_count(job.empty).sum()), 0
 
         def fill(words: range, block: int, stage: int, thread: int) -> None:
