@@ -104,6 +104,12 @@ SATISFIABLE = Obligation("0 ≤ x ≤ 1", "xy", [Fact(X), Fact(1 - X)], [Goal(1,
         ([["split", {"": 1}]], "variable that it may not"),
         ([["split", {"__import__('os')": 1}]], "variable that it may not"),
         ([["split", {"*".join("x" * 99): 1}]], "too high a power"),
+        ([["floor", {"alpha*alpha": 1}, 1]], "too high a power"),
+        ([["split", {1: 1}]], "not a whole number"),
+        ([["split", dict.fromkeys(map(str, range(101)), 1)]], "too many terms"),
+        ([["sum", [[0, 0]] * 3]], "more facts than there are"),
+        ([None] * 100_001, "missing or too long"),
+        ([["floor", {"x": 1}, 1]] * 24, "leaves a branch open"),
         ([["irrational", 1, {"alpha": -1}]], "variable that it may not"),
         ([["irrational", {"alpha": 1}, 0]], "variable that it may not"),
         ([["floor", {"f1": 1, "1": 1}, 1]], "variable that it may not"),
@@ -130,6 +136,34 @@ SATISFIABLE = Obligation("0 ≤ x ≤ 1", "xy", [Fact(X), Fact(1 - X)], [Goal(1,
 def test_a_forged_step_is_rejected(steps, fault):
     with pytest.raises(RejectedError, match=fault):
         checker.check_lemma(ALGEBRA, SATISFIABLE, steps)
+
+
+@pytest.mark.parametrize(
+    "facts", [[Fact(X), Fact(-X)], [Fact(-X - 1)], [Fact(-Y - 1)]], ids=["x = 0", "x < 0", "y < 0"]
+)
+def test_facts_that_can_hold_add_up_to_no_contradiction(facts):
+    everything = ["sum", [[place, 1] for place in range(len(facts))]]
+    with pytest.raises(RejectedError, match="no contradiction"):
+        checker.check_lemma(ALGEBRA, Obligation("possible", "xy", facts), [everything])
+
+
+@pytest.mark.parametrize("gap", [0, -1, {"t": 1}, {"1": 5, "t": -1}], ids=str)
+def test_the_gap_is_positive_for_every_value(gap):
+    with pytest.raises(RejectedError, match="not a positive whole number"):
+        Algebra(gap, 0, family=True)
+
+
+def test_a_sign_that_only_the_norm_shows():
+    algebra = Algebra({"1": 1, "t": 1}, 0, family=True)
+    t = algebra.variables["t"]
+    assert algebra.sign(algebra.alpha - 1) == ">0"
+    assert algebra.sign(t * (algebra.alpha - 1)) == "≥0"
+
+
+def test_a_spare_lemma_is_rejected():
+    body = certificate()["proof"]
+    body["lemmas"]["spare"] = []
+    assert "do not ask for" in verdict_on(WYTHOFF, body).reason
 
 
 def _sign(whole, root, gap):

@@ -44,6 +44,16 @@ def test_the_check_stops_at_its_limit_of_work(padding):
         check(WYTHOFF, starting_with(padding))
 
 
+def test_the_lemmas_share_one_allowance_that_grows_with_their_number(monkeypatch):
+    monkeypatch.setattr(checker, "MAX_WORK", 0)
+    monkeypatch.setattr(checker, "WORK_PER_LEMMA", 10_000)
+    assert check(WYTHOFF, KEPT).status == "proved"
+    monkeypatch.setattr(checker, "MAX_WORK", 60_000)  # enough for any one lemma
+    monkeypatch.setattr(checker, "WORK_PER_LEMMA", 0)
+    with pytest.raises(TooLargeError, match="too much work to check"):
+        check(WYTHOFF, KEPT)
+
+
 def test_a_sum_may_not_grow_without_bound():
     def form(power):
         return {"*".join(["i"] * power + ["x"] * a + ["y"] * b): 1 for a, b in exponents}

@@ -92,7 +92,8 @@ def test_a_grundy_formula_gives_values_and_sums_at_any_size():
     both = solve(Sum(game, game), ((far, far), (far + 1, far + 1)))
     assert (both.grundy, both.winning_moves_complete) == (2, True)
     assert ((far, far), (far, far)) in both.winning_moves
-    assert sum(positions(game, 1, value=999, start=30)[0]) == 999
+    (late,) = positions(game, 1, value=999, start=30)
+    assert (sum(late) % 3, late[0] // 3 ^ late[1] // 3) == (0, 333)
 
 
 def test_a_formula_lists_the_options_of_each_value():
@@ -133,6 +134,7 @@ def _formula(game, text, **change):
         (game_of(Move(1), terminal=x >= 0), "0"),
         (game_of(Move(2 * k), domain=x % 2 == 0), "x // 2 - 7 * (x % 2)"),
         (game_of(Move(1, -2), Move(0, 1)), "(3 * x + y) % 2"),
+        (game_of(Move(k)), "min(x, floor(phi * x))"),
     ],
 )
 def test_formulas_for_other_kinds_of_rules(game, formula):
@@ -253,7 +255,7 @@ def test_check_says_whether_the_games_own_claim_holds(claims, status):
         {"formula": 0},
         {"formula": "x == y"},
         {"formula": "nim_sum(x, y) + 0 * z"},
-        {"formula": "nim_sum(x, y) + n"},
+        {"formula": "nim_sum(x, y) + min(n, 0)"},
         {"formula": "__import__('os')"},
         {"more": 1},
     ],
@@ -263,6 +265,21 @@ def test_a_damaged_formula_certificate_is_rejected(change):
     game = game_of(*ROOK)
     assert check(game, _formula(game, "nim_sum(x, y)")).status == "proved"
     assert check(game, _formula(game, "nim_sum(x, y)", **change)).status == "rejected"
+
+
+def test_a_certificate_with_unreadable_text_says_why():
+    assert "no heap z" in check(NIM, _formula(NIM, "x + z")).reason
+
+
+def test_a_weight_may_be_zero():
+    game = game_of(Move(1, -1))
+    assert check(game, _formula(game, "x % 2", weights=[1, 0])).status == "proved"
+
+
+def test_in_misere_play_a_position_with_no_move_has_value_one():
+    game = Misere(game_of(Move(1)))
+    assert prove(game, claim="x % 2 == 0", value=1).status == "proved"
+    assert prove(game, claim="x % 2 == 0 and x > 0", value=1).counterexample.position == (0,)
 
 
 def test_negative_weights_do_not_show_that_play_ends():

@@ -5,40 +5,16 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from gametheory.proof.automata.description import set_in_words
-from gametheory.proof.automata.queries import accepts, completions
+from gametheory.proof.automata.queries import Options, accepts
 from gametheory.proof.automata.report import write_report
 from gametheory.proof.kernel.automata import checker
 from gametheory.proof.kernel.automata.dfa import Automaton
-from gametheory.proof.kernel.automata.moves import existing, moves_into, target_tracks
+from gametheory.proof.kernel.automata.moves import existing
 from gametheory.proof.methods import rules_of
 from gametheory.proof.theorem import Heaps, Report, VectorTheorem
-from gametheory.rules.cases import Case
 from gametheory.rules.game import Game
-from gametheory.rules.normal_form import Rules
 from gametheory.rules.phrases import as_text
 from gametheory.rules.terms import Condition
-
-
-class Options:
-    """Lists a position's options in a set, in time that grows only with its digits."""
-
-    def __init__(self, rules: Rules, members: Automaton) -> None:
-        self._cases = [case for cases in rules.cases_by_move for case in cases]
-        self._members = members
-        self._moves: dict[Case, Automaton] = {}
-
-    def of(self, position: Heaps) -> Iterator[Heaps]:
-        seen = set()
-        for case in self._cases:
-            if case not in self._moves:
-                self._moves[case] = moves_into(case, self._members)
-            moves = self._moves[case]
-            for changed in completions(moves, position):
-                numbers = dict(zip(moves.tracks, (*position, *changed), strict=True))
-                option = tuple(numbers[track] for track in target_tracks(case))
-                if option not in seen:
-                    seen.add(option)
-                    yield option
 
 
 @dataclass(frozen=True, eq=False)

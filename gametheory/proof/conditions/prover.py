@@ -9,9 +9,9 @@ from typing import Literal
 
 from gametheory.errors import TooLargeError
 from gametheory.proof.automata.description import set_in_words
-from gametheory.proof.automata.queries import accepts
+from gametheory.proof.automata.queries import Options, accepts
 from gametheory.proof.automata.report import claim_report
-from gametheory.proof.automata.theorem import Options
+from gametheory.proof.automata.theorem import AutomatonTheorem
 from gametheory.proof.automata.walnut import read_walnut
 from gametheory.proof.claims import as_condition
 from gametheory.proof.kernel import RejectedError
@@ -30,7 +30,7 @@ from gametheory.proof.refutation import (
     least,
     require_room,
 )
-from gametheory.proof.store import certify, stored_theorem
+from gametheory.proof.store import certify, stored_verdict
 from gametheory.proof.theorem import LEAST, Counterexample, Heaps
 from gametheory.proof.verdict import Verdict
 from gametheory.rules.claims import BeattyPairs
@@ -70,11 +70,16 @@ class _Prover:
                 wrong, self._claims(wrong), filter(self._claims, rules.options(wrong))
             )
         require_room(rules.heaps)
-        lower = self._lower_values() if self._value else []
-        if isinstance(lower, str):
-            return self.unproved("unknown", f"the lower values come first, and {lower}")
-        members = self._members(lower[0].numeration if lower else self._numeration() or BINARY)
+        known, value = self._known(), self._value
+        if known and known.theorem is None:
+            return self.unproved("unknown", f"the lower values come first, and {known.reason}")
+        sets = known.theorem.sets if known and isinstance(known.theorem, AutomatonTheorem) else ()
+        lower = sets[:value]
+        members = self._members(sets[0].numeration if sets else self._numeration() or BINARY)
         body = write_body(weights, [*lower, members])
+        if known and known.certificate:  # its automata may carry hints that shorten the check
+            kept = value + (len(sets) > value and (sets[value] ^ members).example() is None)
+            body["automata"][:kept] = known.certificate["proof"]["automata"][:kept]
         try:
             if isinstance(claim, Automaton):
                 return certify(self._game, "automaton", body)
@@ -114,17 +119,18 @@ class _Prover:
             return holds_at(self._claim, position)
         return accepts(self._members(self._numeration() or BINARY), position)
 
-    def _lower_values(self) -> Sequence[Automaton] | str:
-        """Their automata, stored or discovered, or else why there are none."""
+    def _known(self) -> Verdict | None:
+        """A proof of the lower values in a numeration that suits, stored or discovered."""
+        if self._value == 0 and isinstance(self._claim, Condition):
+            return None
+        numeration, known = self._numeration(), stored_verdict(self._game, "automaton", "condition")
+        theorem = known and known.theorem
+        suits = theorem and numeration in (None, theorem.automaton(0).numeration)
+        if theorem and suits and theorem.covers(self._value - 1):
+            return known
         from gametheory.proof.discover import find_automata
 
-        numeration, known = self._numeration(), stored_theorem(self._game, "automaton", "condition")
-        usable = known and known.covers(self._value - 1)
-        if not (known and usable and numeration in (None, known.automaton(0).numeration)):
-            verdict = find_automata(self._game, self._value - 1, numeration)
-            if (known := verdict.theorem) is None:
-                return verdict.reason
-        return [known.automaton(value) for value in range(self._value)]
+        return find_automata(self._game, self._value - 1, numeration) if self._value else None
 
     def _faults(self, lower: Sequence[Automaton], members: Automaton) -> Automaton:
         """The positions at which the checker's obligations fail."""

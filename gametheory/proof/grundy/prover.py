@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from functools import partial
 
 from gametheory.errors import TooLargeError
+from gametheory.proof.automata.queries import Options
 from gametheory.proof.automata.report import claim_report
-from gametheory.proof.automata.theorem import Options
 from gametheory.proof.grundy.theorem import formula_in_words
 from gametheory.proof.kernel.automata.budget import within
 from gametheory.proof.kernel.automata.formulas import (

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from gametheory.proof.automata.description import count_states
+from gametheory.proof.automata.queries import Options
 from gametheory.proof.automata.report import argument, rule_steps, termination
-from gametheory.proof.automata.theorem import Options
 from gametheory.proof.kernel.automata.arithmetic import constant
 from gametheory.proof.kernel.automata.dfa import Automaton
 from gametheory.proof.kernel.automata.formulas import verify_term, with_value

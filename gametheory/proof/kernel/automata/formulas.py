@@ -15,7 +15,6 @@ from gametheory.errors import GameError
 from gametheory.proof.kernel import RejectedError
 from gametheory.proof.kernel.automata import checker
 from gametheory.proof.kernel.automata.arithmetic import constant
-from gametheory.proof.kernel.automata.budget import within
 from gametheory.proof.kernel.automata.conditions import (
     automaton_of,
     can_express,
@@ -44,7 +43,7 @@ def verify_condition(
     numeration = sets[-1].numeration
     if not can_express(numeration, claim):
         raise RejectedError("the claim needs another numeration than the automata have")
-    with within(checker.TIME_LIMIT):
+    with checker.time_limited():
         claimed = automaton_of(claim, rules.heaps, numeration) & existing(rules, numeration)
         if (claimed ^ sets[-1]).example() is not None:
             raise RejectedError("the claim is not the set that the automata prove")
@@ -64,7 +63,7 @@ def verify_term(rules: Rules, body: object) -> tuple[tuple[int, ...], Term, Auto
         raise RejectedError("the weights are not whole numbers from 0 up, one for each heap")
     if not checker.lowers(rules, weights):
         raise RejectedError("termination fails: a move may not lower the weighted total")
-    with within(checker.TIME_LIMIT):
+    with checker.time_limited():
         graph = graph_in(rules, term)
         if faults(rules, graph).example() is not None:
             raise WrongFormulaError("the formula is not the mex of the options everywhere")
