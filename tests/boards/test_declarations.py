@@ -69,9 +69,8 @@ def by_definition(game, position):
 
 @pytest.mark.parametrize("cls", [Corners, Fixed, ArcKayles, Poset, Distant, Divisors])
 def test_contract(cls):
-    size = {"size": 5} if issubclass(cls, GraphGame) else {}
-    check_game(cls(), **size)
-    check_game(Misere(cls()), **size)
+    check_game(cls())
+    check_game(Misere(cls()))
 
 
 @given(st.lists(st.text("..x", min_size=4, max_size=4), min_size=1, max_size=4))
@@ -166,14 +165,13 @@ def test_a_subclass_that_narrows_the_positions_is_still_told_of_a_move_outside()
 def test_a_subclass_with_another_declaration_gets_its_own_rules():
     class Rows(Chomp):
         def takes(self, picked, other):
-            return picked[1] <= other[1] and picked[0] <= other[0] <= picked[0] + 9 * (
-                picked[1] < 9
-            )
+            return super().takes(picked, other) or (picked[1] == 0 and other[0] > 0)
 
     class Bars(Cram):
         tiles = ("xxx",)
 
     assert Rows().canonical((1, 1)) == (1, 1)
+    assert grundy(Rows(), "3x1") == by_definition(Rows(), "3x1") == 1
     assert grundy(Bars(), "3x4") == by_definition(Bars(), "3x4") != grundy(Cram(), "3x4")
 
 

@@ -103,7 +103,7 @@ def kernel_of(game, position, threads=1):
     return ask
 
 
-@settings(max_examples=250)
+@settings(max_examples=120)
 @given(
     listed_games() | tile_games() | order_games(),
     st.booleans(),

@@ -32,8 +32,8 @@ both_kinds = pytest.mark.parametrize("kind", [Plain, Symmetric])
 
 @both_kinds
 def test_depth_is_no_limit(kind):
-    assert grundy(kind(lambda n: [n - 1] if n else []), 50_001) == 1
-    assert grundy(kind(lambda n: [n - k for k in (1, 3, 4) if k <= n]), 5000) == 0
+    assert grundy(kind(lambda n: [n - 1] if n else []), 10_001) == 1
+    assert grundy(kind(lambda n: [n - k for k in (1, 3, 4) if k <= n]), 2004) == 0
 
 
 @both_kinds

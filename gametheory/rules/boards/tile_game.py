@@ -55,10 +55,9 @@ class TileGame(SubsetGame[str]):
 
     @property
     def examples(self) -> Sequence[str]:
-        """Boards a little larger than the tiles."""
-        cells = [cell for shape in self._shapes() for cell in shape]
-        rows, columns = (max(axis) + 1 for axis in zip(*cells, strict=True))
-        return self.table_position((rows + 1, columns + 1)), self.table_position((rows, columns))
+        """A small board, and one that each tile just fits."""
+        boxes = {tuple(max(axis) + 1 for axis in zip(*s, strict=True)) for s in self._shapes()}
+        return [self.table_position(size) for size in ((3, 4), *sorted(boxes))]
 
     def canonical(self, position: str) -> str:
         return _least_image(position, self._shapes())

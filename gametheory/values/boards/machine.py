@@ -16,7 +16,7 @@ from gametheory.values.boards.table import WINDOW
 from gametheory.values.boards.words import Words
 from gametheory.values.budget import EXPANSIONS_PER_POSITION, table_too_small
 
-_FIRST_ENTRIES = 1 << 14
+_FIRST_ENTRIES, _LARGE_TABLE = 1 << 14, 1 << 20
 _MOST_ENTRIES = (1 << 31) - 1  # a home is 32 bits of hash times this, in a signed word
 _FIRST_STEPS = 2_000  # positions in the first turn, which one thread takes alone
 _TURN = 0.05  # seconds; Ctrl-C and progress wait for the end of a turn
@@ -118,7 +118,8 @@ class Machine:
         entries = self._entries()
         # The old table is held while the new one is filled, so the last step is a large one.
         largest = int(min(self._most, self._room - entries))
-        wanted = 4 * entries if 20 * entries <= self._room else largest
+        wanted = entries * (4 if entries < _LARGE_TABLE else 2)
+        wanted = wanted if 4 * wanted <= self._room else largest
         if largest <= entries:
             return steps
         if 2 * self._filled > entries:

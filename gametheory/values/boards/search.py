@@ -30,11 +30,11 @@ _KERNEL = "gametheory.values.boards.machine"
 
 
 def search_of(
-    game: Game, advance: Callable[[int], object] = lambda _done: None
+    game: Game, advance: Callable[[int], object] = lambda _done: None, threads: int | None = None
 ) -> "Search | BoardSearch":
     """The fastest search that the shape of the rules allows."""
     base = declared_board(game)
-    return Search(game, advance) if base is None else BoardSearch(game, base, advance)
+    return Search(game, advance) if base is None else BoardSearch(game, base, advance, threads)
 
 
 class BoardSearch:
@@ -44,8 +44,14 @@ class BoardSearch:
     Python search knows parts of one shape wherever they lie, which can save far more.
     """
 
-    def __init__(self, game: Game, base: SubsetGame[Any], advance: Callable[[int], object]) -> None:
-        self.advance = advance
+    def __init__(
+        self,
+        game: Game,
+        base: SubsetGame[Any],
+        advance: Callable[[int], object],
+        threads: int | None,
+    ) -> None:
+        self.advance, self._threads = advance, threads
         self.expanded = 0
         self._game, self._base, self._misere = game, base, kind_of(game).misere
         self._races = base._KEYS == "shapes"
@@ -100,7 +106,7 @@ class BoardSearch:
             return
         if self._machine is None:
             patient = thread_time() < self._began + _PATIENCE
-            loaded = _KERNEL in sys.modules
+            loaded = _KERNEL in sys.modules and not self._races
             if (patient and not loaded) or not self._start_machine(only_if_loaded=patient):
                 self._python_until = self._began + _PATIENCE if patient else inf
                 return
@@ -121,7 +127,7 @@ class BoardSearch:
         if only_if_loaded and not is_loaded(layout.words):
             return False
         with suppress(TooLargeError):  # too little memory even to start
-            self._machine = Machine(layout, search_from(self._game, self._position))
+            self._machine = Machine(layout, search_from(self._game, self._position), self._threads)
         return self._machine is not None
 
     def _kernel_turns(self) -> Iterator[int | None]:
