@@ -47,11 +47,11 @@ def ask(
         (0, 1)
     """
     from gametheory.analysis import questions
-    from gametheory.proof.discover import MAX_VALUE
+    from gametheory.analysis.spare_moves import about_moves
     from gametheory.proof.kernel.automata.budget import within
 
     heaps = rules_of(game).heaps
-    value = whole_number(value, "the value", 0, MAX_VALUE)
+    value = whole_number(value, "the value")
     require_time_limit(time_limit)
     if sum(given is not None for given in (expression, addable, redundant)) != 1:
         raise GameError(
@@ -76,7 +76,7 @@ def ask(
     try:
         with within(time_limit):
             if expression is None:
-                return questions.about_moves(game, count, where, adding=addable is not None)
+                return about_moves(game, count, where, adding=addable is not None)
             if isinstance(expression, Condition):
                 return questions.about_condition(game, expression, where, value)
             return questions.about_term(game, expression, where, value)

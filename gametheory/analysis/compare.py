@@ -8,12 +8,12 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from gametheory.analysis.comparison import Comparison, Difference, OnlyIn
+from gametheory.analysis.comparison import Comparison, Difference
 from gametheory.analysis.move_differences import compare_moves
+from gametheory.analysis.proved_sets import OnlyIn, exact_difference
 from gametheory.analysis.slopes import beams
 from gametheory.errors import GameError, TooLargeError
 from gametheory.proof.claims import claims_of
-from gametheory.proof.discover import discover
 from gametheory.proof.prove import known_theorem
 from gametheory.rules.cells import Cell, by_total
 from gametheory.rules.domain import accept_shape
@@ -191,14 +191,16 @@ def _proved(first: Game, second: Game, search: bool) -> tuple[bool, tuple[OnlyIn
     theorems = {}
     # A game with no claim answers at once, and may spare us the proof of the other's claim.
     for game in sorted((first, second), key=lambda game: bool(claims_of(game))):
-        if (theorem := known_theorem(game) or (discover(game).theorem if search else None)) is None:
+        if (theorem := known_theorem(game)) is None and search:
+            from gametheory.proof.discover import discover
+
+            theorem = discover(game).theorem
+        if theorem is None:
             return False, None
         theorems[id(game)] = theorem
     one, other = theorems[id(first)], theorems[id(second)]
     if one.p_key == other.p_key:
         return True, (OnlyIn("0", ()),) * 2
-    from gametheory.analysis.proved_sets import exact_difference
-
     exact = exact_difference((ours, one), (theirs, other))
     agree = exact is not None and not any(part.positions for part in exact)
     return agree and ours.domain_cases == theirs.domain_cases, exact

@@ -5,13 +5,12 @@ from html import escape
 from math import isfinite
 
 from gametheory.analysis.move_differences import MoveComparison, MoveDifference
+from gametheory.analysis.proved_sets import OnlyIn
 from gametheory.analysis.slopes import MIN_SIDE, Beam
 from gametheory.rules.cells import Cell
 from gametheory.rules.game import Game
 from gametheory.rules.kind import kind_of
 from gametheory.rules.notation import show
-from gametheory.rules.phrases import as_text, as_words
-from gametheory.rules.terms import Condition
 from gametheory.support.basis import Basis
 from gametheory.support.numerals import shorten
 from gametheory.values.table import Table
@@ -29,43 +28,6 @@ class Difference:
     cell: Cell
     values: tuple[int, int]
     is_first: bool
-
-
-@dataclass(frozen=True)
-class OnlyIn:
-    """The P-positions of one game that are N-positions of the other, at any size.
-
-    Attributes:
-        amount: Their number, or "finitely many" or "infinitely many".
-        positions: All of them if they are few, and otherwise the first.
-        formula: If they are not all listed, a condition for them, where one was found.
-    """
-
-    amount: str
-    positions: tuple[Cell, ...]
-    formula: Condition | None = None
-
-    @property
-    def complete(self) -> bool:
-        return self.amount == str(len(self.positions))
-
-    def as_data(self) -> dict[str, object]:
-        return {
-            "positions": self.positions,
-            "complete": self.complete,
-            "finite": self.amount != "infinitely many",
-            "formula": None
-            if self.formula is None
-            else as_text(self.formula, len(self.positions[0])),
-        }
-
-    def __str__(self) -> str:
-        listing = ", ".join(map(show, self.positions))
-        if self.complete:
-            return listing or "none"
-        if self.formula is not None:
-            return f"those with {as_words(self.formula, len(self.positions[0]))}"
-        return f"{self.amount}, starting with {listing}"
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,24 +1,27 @@
 """A game's proved sets as automata, what can be said of one, and where two differ."""
 
 from contextlib import suppress
+from dataclasses import dataclass
 from itertools import islice
 
-from gametheory.analysis.comparison import OnlyIn
 from gametheory.errors import RuleError, TooLargeError
 from gametheory.proof.automata.members import is_finite, listed
 from gametheory.proof.automata.ordering import in_order
-from gametheory.proof.discover import discover
 from gametheory.proof.formulas import find_formula, rewritten
 from gametheory.proof.formulas.limits import giving_up
 from gametheory.proof.kernel.automata.budget import seconds_left
+from gametheory.proof.kernel.automata.conditions import can_express, numeration_for
 from gametheory.proof.kernel.automata.dfa import Automaton
 from gametheory.proof.kernel.automata.moves import existing
+from gametheory.proof.methods import rules_of
 from gametheory.proof.prove import known_theorem
 from gametheory.proof.theorem import Theorem
 from gametheory.rules.cells import Cell
 from gametheory.rules.game import Game
 from gametheory.rules.normal_form import Rules
-from gametheory.rules.terms import Condition
+from gametheory.rules.notation import show
+from gametheory.rules.phrases import as_text, as_words
+from gametheory.rules.terms import Condition, Term
 
 _MAX_COUNTED = 1000
 _MAX_SHOWN = 24
@@ -26,7 +29,44 @@ _FIRST_SHOWN = 6
 _WORK = 10_000_000
 
 
-def proved_set(game: Game, value: int) -> Automaton:
+@dataclass(frozen=True)
+class OnlyIn:
+    """The P-positions of one game that are N-positions of the other, at any size.
+
+    Attributes:
+        amount: Their number, or "finitely many" or "infinitely many".
+        positions: All of them if they are few, and otherwise the first.
+        formula: If they are not all listed, a condition for them, where one was found.
+    """
+
+    amount: str
+    positions: tuple[Cell, ...]
+    formula: Condition | None = None
+
+    @property
+    def complete(self) -> bool:
+        return self.amount == str(len(self.positions))
+
+    def as_data(self) -> dict[str, object]:
+        return {
+            "positions": self.positions,
+            "complete": self.complete,
+            "finite": self.amount != "infinitely many",
+            "formula": None
+            if self.formula is None
+            else as_text(self.formula, len(self.positions[0])),
+        }
+
+    def __str__(self) -> str:
+        listing = ", ".join(map(show, self.positions))
+        if self.complete:
+            return listing or "none"
+        if self.formula is not None:
+            return f"those with {as_words(self.formula, len(self.positions[0]))}"
+        return f"{self.amount}, starting with {listing}"
+
+
+def _proved_set(game: Game, value: int) -> Automaton:
     """The positions of a value, from a stored proof, the game's claim, or a search for a proof.
 
     Raises:
@@ -34,10 +74,26 @@ def proved_set(game: Game, value: int) -> Automaton:
     """
     theorem = known_theorem(game)
     if theorem is None or not theorem.covers(value):
+        from gametheory.proof.discover import discover
+
         verdict = discover(game, value=value, time_limit=max(seconds_left(), 0.001))
         if (theorem := verdict.theorem) is None:
             raise TooLargeError(verdict.reason)
     return theorem.automaton(value)
+
+
+def set_for(game: Game, value: int, *parts: Term | Condition | None) -> Automaton:
+    """The proved positions of a value, in a numeration that can express the parts."""
+    needed = numeration_for(*parts)
+    members = _proved_set(game, value)
+    if needed is None or can_express(members.numeration, *parts):
+        return members
+    if (found := rewritten(members, rules_of(game), needed)) is None:
+        raise TooLargeError(
+            f"the positions are proved in {members.numeration} digits, but this question needs "
+            f"{needed} digits, and they have no formula that those can express"
+        )
+    return found
 
 
 def first_members(members: Automaton, count: int) -> list[Cell]:

@@ -1,33 +1,27 @@
-"""Puts each kind of question to the kernel, and words its answer."""
+"""Puts questions about a condition or a term to the kernel, and words the answers."""
 
-from collections.abc import Iterator
-from heapq import merge
-from itertools import groupby, islice
-from operator import mul
 from typing import TypeVar
 
 import numpy as np
 
 from gametheory.analysis.answer import Answer
-from gametheory.analysis.proved_sets import first_members, proved_set, summary_of
+from gametheory.analysis.proved_sets import first_members, set_for
 from gametheory.errors import TooLargeError
 from gametheory.proof.automata.members import accepted, listed
-from gametheory.proof.automata.ordering import in_order
 from gametheory.proof.claims import claims_of
-from gametheory.proof.formulas import rewritten
 from gametheory.proof.kernel.automata import questions as kernel
 from gametheory.proof.kernel.automata.arithmetic import valid
 from gametheory.proof.kernel.automata.budget import seconds_left
-from gametheory.proof.kernel.automata.conditions import automaton_of, can_express, numeration_for
+from gametheory.proof.kernel.automata.conditions import automaton_of, numeration_for
 from gametheory.proof.kernel.automata.dfa import Automaton
 from gametheory.proof.kernel.automata.numeration import BINARY
 from gametheory.proof.methods import rules_of
 from gametheory.proof.store import stored_files
 from gametheory.rules.cells import Cell, by_total
 from gametheory.rules.domain import quote
-from gametheory.rules.expressions import INDEX, Atom, Linear, Symbol
+from gametheory.rules.expressions import INDEX, Atom, Linear
 from gametheory.rules.game import Game
-from gametheory.rules.phrases import as_text, as_words
+from gametheory.rules.phrases import as_words
 from gametheory.rules.terms import Condition, Term, as_linear, has_index, heap
 from gametheory.support.numerals import digits, shorten
 from gametheory.values.table import grundy_table
@@ -60,7 +54,7 @@ def about_condition(
     if unproved and (answer := from_a_table()):
         return answer
     try:
-        members = _restricted(_set_for(game, value, condition, where), where)
+        members = _restricted(set_for(game, value, condition, where), where)
     except TooLargeError:
         if not unproved and seconds_left() > 0 and (answer := from_a_table()):
             return answer
@@ -74,7 +68,7 @@ def about_condition(
 
 def about_term(game: Game, term: Term, where: Condition | None, value: int) -> Answer:
     heaps = rules_of(game).heaps
-    members = _restricted(_set_for(game, value, term, where), where)
+    members = _restricted(set_for(game, value, term, where), where)
     if members.example() is None:
         return Answer(
             "term", "proved", f"there is {_subject(value, where, heaps, 'no')}", values=()
@@ -107,52 +101,6 @@ def about_term(game: Game, term: Term, where: Condition | None, value: int) -> A
     return Answer("term", "proved", words, None, least, most, ends[0], ends[1], values)
 
 
-def about_moves(game: Game, count: int, where: Condition | None, *, adding: bool) -> Answer:
-    rules = rules_of(game)
-    losing, taking = _set_for(game, 0, where), (1,) * rules.heaps
-    found = [(taking, kernel.addable(rules, losing))] if adding else kernel.redundant(rules, losing)
-    sets = {}
-    for signs, sizes in found:
-        if where is not None:
-            signed: dict[Atom, Linear] = {
-                symbol: Linear.of(symbol) * signs[symbol.index]
-                for symbol in (Symbol("heap", index) for index in range(rules.heaps))
-            }
-            sizes &= automaton_of(where._substitute(signed), rules.heaps, sizes.numeration)
-        if sizes.example() is not None:
-            sets[signs] = sizes
-    each = (_signed_moves(signs, sizes) for signs, sizes in sets.items())
-    moves = tuple(islice(merge(*each, key=lambda move: (sum(map(abs, move)), move)), count))
-    kind = "move" if where is None else f"move with {as_words(where, rules.heaps)}"
-    change = f"can be {'added' if adding else 'removed'} without changing the P-positions"
-    if not sets:
-        return Answer("moves", "proved", f"no {kind} {change}", moves=())
-    amount, formula = summary_of(*sets.values(), with_formula=sets.keys() == {taking})
-    words = f"{amount} {kind.replace('move', 'move' if amount == '1' else 'moves', 1)} {change}"
-    words += "" if adding or amount == "1" else ", one at a time"
-    if formula is not None and amount == "infinitely many":
-        words += f": those whose amounts have {as_words(formula, rules.heaps)}"
-    if moves:
-        shown = ", ".join(f"({', '.join(map(_signed, move))})" for move in moves)
-        words += f": {shown}" if amount == f"{len(moves):,}" else f". The first: {shown}"
-    text = None if formula is None else as_text(formula, rules.heaps)
-    return Answer("moves", "proved", words, moves=moves, formula=text)
-
-
-def _set_for(game: Game, value: int, *parts: Term | Condition | None) -> Automaton:
-    """The proved positions of a value, in a numeration that can express the parts."""
-    needed = numeration_for(*parts)
-    members = proved_set(game, value)
-    if needed is None or can_express(members.numeration, *parts):
-        return members
-    if (found := rewritten(members, rules_of(game), needed)) is None:
-        raise TooLargeError(
-            f"the positions are proved in {members.numeration} digits, but this question needs "
-            f"{needed} digits, and they have no formula that those can express"
-        )
-    return found
-
-
 def _restricted(members: Automaton, where: Condition | None) -> Automaton:
     """The members that meet `where`, each with its n on a further track if it mentions n."""
     if where is None:
@@ -164,9 +112,9 @@ def _restricted(members: Automaton, where: Condition | None) -> Automaton:
 
 def _with_n_as_a_heap(expression: _Expression, heaps: int) -> _Expression:
     named: dict[Atom, Linear] = {INDEX: as_linear(heap(heaps))}
-    if isinstance(expression, Condition):
-        return expression._substitute(named)
-    return Term(as_linear(expression).substitute(named))
+    if isinstance(expression, Term):
+        return Term(as_linear(expression).substitute(named))
+    return expression._substitute(named)
 
 
 def _in_a_table(
@@ -189,13 +137,6 @@ def _first(members: Automaton, heaps: int) -> Cell | None:
     return next(
         iter(first_members(members.without(heaps) if heaps in members.tracks else members, 1)), None
     )
-
-
-def _signed_moves(signs: kernel.Signs, sizes: Automaton) -> Iterator[Cell]:
-    ordered = in_order(sizes, 0, ascending_only=False)
-    for _, alike in groupby(ordered, sum) if -1 in signs else ():
-        yield from sorted(tuple(map(mul, signs, move)) for move in alike)
-    yield from ordered
 
 
 def _subject(value: int, where: Condition | None, heaps: int, article: str) -> str:

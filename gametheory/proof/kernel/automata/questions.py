@@ -56,23 +56,50 @@ def greatest(above: Automaton, below: Automaton) -> int | None:
     return None if beyond is None else beyond[0] - 1
 
 
-def addable(rules: Rules, losing: Automaton) -> Automaton:
-    """The amounts whose taking the game sometimes forbids, and could allow with the same `losing`.
+def new_moves(rules: Rules, numeration: Numeration) -> Automaton:
+    """The amounts that the game forbids a player to take somewhere that they would fit."""
+    domain, after = existing(rules, numeration), range(rules.heaps, 2 * rules.heaps)
+    forbidden = (_playing(rules, numeration) & domain.on(after)) - _moves(rules, domain)
+    return _amounts((1,) * rules.heaps, forbidden)
 
-    The new move must not join two P-positions. In misère play a position with no move is an
-    N-position, and stays one only if the new move leads from it to a P-position. Play still
-    ends, since the new move raises no weighted total and lowers the plain one.
+
+def addable(rules: Rules, losing: Automaton) -> Automaton:
+    """The new moves that leave the P-positions as they are."""
+    spoiling = (_amounts((1,) * rules.heaps, *ends) for ends in _spoiling_ends(rules, losing))
+    return new_moves(rules, losing.numeration) - reduce(or_, spoiling)
+
+
+def is_addable(rules: Rules, losing: Automaton, move: Sequence[int]) -> bool:
+    """The same for one move, which is far less work on a large automaton."""
+    size = 2 * rules.heaps
+    rows = [
+        subtract(unit(i, size), unit(rules.heaps + i, size, take)) for i, take in enumerate(move)
+    ]
+    return all(
+        (before & solutions(losing.numeration, before.tracks, _both_ways(rows), [after])).example()
+        is None
+        for before, after in _spoiling_ends(rules, losing)
+    )
+
+
+def _spoiling_ends(rules: Rules, losing: Automaton) -> Iterator[tuple[Automaton, Automaton]]:
+    """Pairs of sets that a new move must not lead from and to.
+
+    It must not join two P-positions. In misère play a position with no move is an N-position,
+    and stays one only if the new move leads from it to a P-position. Play still ends, since the
+    new move raises no weighted total and lowers the plain one.
     """
-    numeration, heaps = losing.numeration, rules.heaps
-    after, taking = range(heaps, 2 * heaps), (1,) * heaps
-    playing = domain = existing(rules, numeration)
-    if rules.terminal is not None:
-        playing -= automaton_of(rules.terminal, heaps, numeration)
-    spoiling = _amounts(taking, playing & losing, losing.on(after))
+    after, playing = range(rules.heaps, 2 * rules.heaps), _playing(rules, losing.numeration)
+    yield playing & losing, losing.on(after)
     if rules.misere:
+        domain = existing(rules, losing.numeration)
         stuck = reduce(Automaton.__sub__, (sources(case, domain) for case in rules.cases), playing)
-        spoiling |= _amounts(taking, stuck, (domain - losing).on(after))
-    return _amounts(taking, (playing & domain.on(after)) - _moves(rules, domain)) - spoiling
+        yield stuck, (domain - losing).on(after)
+
+
+def _playing(rules: Rules, numeration: Numeration) -> Automaton:
+    domain = existing(rules, numeration)
+    return domain if rules.terminal is None else failures(rules.terminal, domain)
 
 
 def redundant(rules: Rules, losing: Automaton) -> Iterator[tuple[Signs, Automaton]]:
