@@ -71,7 +71,7 @@ def grundy_table(game: Game, shape: int | Sequence[int], *, threads: int | None 
     elif not is_small(game, shape) and (plan := compiled_plan(game, shape)):
         table = compiled_table(plan, shape, threads)
     else:
-        search = search_of(game)
+        search = search_of(game, threads=threads)
         table, basis = searched_table(game, shape, search), search.basis
     return displayable(table, str(game), basis)
 
