@@ -41,6 +41,7 @@ from gametheory.support.progress import progress
 _PAIRS_TO_FIT = 3
 _FORMULA_WORK = 20_000_000
 _LEAST_CHECK = 300_000
+_FEW_ROWS = 1024  # the next sample costs less than any check
 _OPEN_RACE = 4096  # in larger samples, only the numerations that have proved the most go on
 
 
@@ -116,9 +117,9 @@ class Search:
         self._slopes, self._size = slopes(points, sample.size), sample.size
         if self._formula and (verdict := self._try_formula(sample)) is not None:
             return verdict
-        systems = [*self._first, *(key for key, tried in self._attempts.items() if tried.proved)]
+        started = [key for key, each in self._attempts.items() if each.proved or each.postponed]
         suggested = [] if self._only else list(numerations(self._slopes, sample.size))
-        systems += suggested
+        systems = [*self._first, *started, *suggested]
         self._attempts = {key: self._attempts.get(key, _Attempt(key)) for key in systems}
         for attempt in self._attempts.values():
             goes_on = sample.size <= _OPEN_RACE or attempt in self._leaders()
@@ -158,10 +159,14 @@ class Search:
             if (guess := guess if confirmed else self._guess(attempt, sample, reach)) is None:
                 break
             attempt.outcome = f"a guess with {count_states(guess)} was not checked to the end"
-            strategy = find_strategy(self._rules, guess.numeration, sample, value, hard)
             # A wrong guess can be far harder to check than the right one. So a check that
             # costs more than the data so far waits for the next sample to agree.
             sure = confirmed or attempt.window > window or sample.size == self._sizes[-1]
+            small = sample.size ** max(1, self._rules.heaps - 1) <= _FEW_ROWS
+            if small and not (sure or attempt.settled):
+                attempt.postponed = guess
+                break
+            strategy = find_strategy(self._rules, guess.numeration, sample, value, hard)
             allowance = inf if sure else _LEAST_CHECK + work_done() - self._uncounted
             try:
                 with within(work=allowance):

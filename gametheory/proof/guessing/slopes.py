@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from functools import cache
-from itertools import combinations_with_replacement, pairwise
+from itertools import combinations_with_replacement, islice, pairwise
 from math import isqrt
 
 import numpy as np
@@ -18,7 +18,7 @@ _GAP = 0.01
 _MAX_HEIGHT = 40
 _CHANCE = 0.3  # about height³ equations each match a slope within the tolerance
 _MAX_ORDER = 4
-_COARSE = 0.02
+_COARSE = 0.08
 
 
 def slopes(points: Points, size: int) -> list[float]:
@@ -47,10 +47,11 @@ def numerations(measured: list[float], size: int) -> Iterator[Numeration]:
         equation = _equation(slope, tolerance)
         if equation is not None and (period := _period(*equation)) is not None:
             yield Numeration(period)
-        whole = abs(slope - round(slope)) < 4 * tolerance  # which long recurrences come near
-        if 1 < slope < MAX_QUOTIENT + 1 and not whole and tolerance < _COARSE:
-            near = (pair for pair in _growths(int(slope)) if abs(pair[0] - slope) < 4 * tolerance)
-            yield from [system for _, system in near][:1]
+        slack = max(4 * tolerance, 2 * slope / size)  # such lines have slow waves
+        whole = abs(slope - round(slope)) < slack  # long recurrences come near whole numbers
+        if 1 < slope < MAX_QUOTIENT + 1 and slack < _COARSE and not whole:
+            near = (system for rate, system in _growths(int(slope)) if abs(rate - slope) < slack)
+            yield from islice(near, 1)
 
 
 @cache

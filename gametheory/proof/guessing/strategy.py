@@ -1,10 +1,11 @@
 """Chooses simple parts of the moves that, on the data, are enough to win with.
 
-The positions from which a move of three free amounts reaches the set are far too many states to
-build. But a win by such a move can mostly be had on a face of its cone, or by taking everything.
+The positions from which a cone of moves reaches the set may be far too many states to build.
+But a win by such a move can mostly be had on a face of the cone, or by taking everything.
 """
 
 from collections.abc import Iterator
+from itertools import product
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -22,6 +23,7 @@ Strategy = list[list[Any]]  # as in a certificate: the number of a case, and fur
 
 _CELLS = 1500  # of each of the sides
 _SIDES = (12, 128)
+_FACE_DEPTH = 4  # how many layers of a cone count as its face
 _MAX_ENTRY = 2**20
 
 
@@ -38,7 +40,8 @@ def find_strategy(
     rules: Rules, numeration: Numeration, sample: Sample, value: int, hard: list[tuple[int, ...]]
 ) -> Strategy:
     """Parts that win from small cells and the `hard` ones; none where whole moves will do."""
-    if not (numeration.tail and rules.only_takes and rules.bounds.count(None) > 2):
+    costly = rules.bounds.count(None) > 2 or not numeration.ostrowski  # and not in a base
+    if not (costly and numeration.tail and rules.only_takes):
         return []
     systems = list(filter(None, map(plain_relation, rules.cases)))
     entries = (abs(entry) for rows in systems for row in rows for entry in row)
@@ -76,5 +79,6 @@ def _parts(
     if wide and cone:
         empty = [opposite(unit(heaps + heap, 2 * heaps)) for heap in range(heaps)]
         yield _Part(1, case, empty, (reaches & ~members.any(axis=1)).any(axis=1))
-        for row in wide:
-            yield _Part(2, case, [opposite(row)], (reaches & (slack(row) == 0)).any(axis=1))
+        for row, depth in product(wide, range(_FACE_DEPTH)):
+            face = (*row[:-1], row[-1] - depth)
+            yield _Part(2, case, [face, opposite(face)], (reaches & (slack(face) == 0)).any(axis=1))
