@@ -230,12 +230,18 @@ def test_the_last_heap_is_a_whole_number(up_to):
 
 
 def test_the_limit_on_work_holds_among_the_first_heaps():
-    game = game_of(Take(1, leave=range(101)))  # heap 63 has over a million options
+    # Heap 63 has over a million options, and `unequal` leaves them to Python.
+    game = game_of(Take(1, leave=range(101)), Take(1, leave=2, unequal=True))
     with limits(positions=5000):
         found = period(game)
         assert found.status == "unknown"
         assert 10 < found.checked_up_to < 27
         assert period(game, up_to=27).checked_up_to == 27
+
+
+def test_a_period_with_a_hundred_pieces():
+    game = game_of(Take(1, leave=range(101)))
+    assert_least(period(game), heap_values(game, 1500))
 
 
 def test_pieces_may_be_numpy_integers():
