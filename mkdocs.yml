@@ -11,25 +11,62 @@ nav:
   - Tutorial: tutorial.md
   - Games: [] # docs/hooks.py fills this in
   - How to:
-      - plugins.md
-      - tables.md
-      - solving.md
-      - playing.md
-      - proving.md
-      - discovering.md
-      - comparing.md
-      - heap-games.md
-      - boards.md
-      - surveys.md
+      - Write:
+          - how-to/write-a-game.md
+          - how-to/write-a-heap-game.md
+          - how-to/write-a-board-game.md
+          - how-to/play-on-a-graph.md
+      - Compute:
+          - how-to/solve-a-position.md
+          - how-to/solve-a-board.md
+          - how-to/make-a-table.md
+          - how-to/draw-the-graph.md
+          - how-to/list-the-positions.md
+          - how-to/compare-two-games.md
+          - how-to/survey-a-family.md
+      - Prove:
+          - how-to/prove-a-claim.md
+          - how-to/discover-a-pattern.md
+          - how-to/ask-about-all-positions.md
+          - how-to/prove-a-whole-family.md
+          - how-to/find-a-period.md
+          - how-to/prove-a-row.md
+          - how-to/win-in-misere-play.md
+      - Publish:
+          - how-to/publish-a-theorem.md
+          - how-to/publish-tables-and-lists.md
       - pages.md
   - Explanation:
       - theory.md
-      - trust.md
+      - explanation/trust.md
+      - explanation/claims.md
+      - explanation/discovery.md
+      - explanation/formulas.md
+      - explanation/periods.md
+      - explanation/misere.md
+      - explanation/draws.md
+      - explanation/tables.md
+      - explanation/heap-values.md
+      - explanation/search.md
   - Reference:
-      - cli.md
-      - api.md
-      - benchmarks.md
-      - development.md
+      - reference/cli.md
+      - reference/rules.md
+      - reference/expressions.md
+      - reference/heap-games.md
+      - reference/boards.md
+      - reference/solving.md
+      - reference/tables.md
+      - reference/positions.md
+      - reference/proving.md
+      - reference/discover.md
+      - reference/questions.md
+      - reference/comparing.md
+      - reference/periods.md
+      - reference/surveys.md
+      - reference/certificates.md
+      - reference/api.md
+      - reference/benchmarks.md
+      - reference/development.md
 
 extra:
   # These get a page first, and then every installed game that needs no arguments.
@@ -40,10 +77,13 @@ extra:
     - nim:3
     - octal:0.6
     - subtraction:1,3,4
+    - misere:kayles
+    - loopy:digraph:docs/examples/roundabout.txt
 
 hooks: [docs/hooks.py]
 exclude_docs: |
   hooks.py
+  examples/
   __pycache__/
 watch: [gametheory, plugins]
 
