@@ -107,6 +107,9 @@ class Real:
     __lt__ = __le__ = __gt__ = __ge__ = __eq__ = __ne__ = _refuse
     __abs__ = __mod__ = __floordiv__ = _refuse
 
+    def __floor__(self) -> NoReturn:
+        raise RuleError("math.floor takes no symbols; import floor from gametheory.symbols")
+
     def __hash__(self) -> int:
         return id(self)
 

@@ -173,6 +173,10 @@ class Term:
     def __floordiv__(self, modulus: int) -> "Term":
         return Term(Call("//", (self._linear,), _as_modulus(modulus)).worked_out())
 
+    @_or_real
+    def __truediv__(self, other: Real) -> Real:
+        raise RuleError("/ leaves the whole numbers; write k // 2, or 2*l == k for k / 2 == l")
+
     def __mod__(self, modulus: int) -> "Term":
         return Term(Call("%", (self._linear,), _as_modulus(modulus)).worked_out())
 
@@ -197,7 +201,6 @@ class Term:
     # A hash would let `k in {1, 2}` come out plain False.
     __bool__ = __hash__ = _refusal(_NO_TRUTH)
     __and__ = __rand__ = __or__ = __ror__ = __invert__ = _refusal(_NO_BRACKETS)
-    __truediv__ = _refusal("/ leaves the whole numbers; write k // 2, or 2*l == k for k / 2 == l")
     __rtruediv__ = __rfloordiv__ = __rmod__ = _refusal(f"dividing by a symbol {_NOT_LINEAR}")
     __pow__ = __rpow__ = _refusal(f"a power of a symbol {_NOT_LINEAR}")
     __xor__ = __rxor__ = _refusal("^ of a symbol is not linear; in a claim, write nim_sum(x, y)")
@@ -231,6 +234,8 @@ def as_linear(value: object) -> Linear:
         raise RuleError(f"{value} is a condition, not a number; pass it as where={value}")
     if isinstance(value, SupportsIndex) and not isinstance(value, bool):
         return Linear((), operator.index(value))
+    if isinstance(value, float):
+        raise RuleError(f"{value} is not a whole number; be exact, as in 3*x // 2 or floor(phi*x)")
     if is_exact_real(value):
         raise RuleError(f"{value} is not a whole number; in a claim, write floor({value})")
     if isinstance(value, tuple | list | set | range):

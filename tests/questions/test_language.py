@@ -1,5 +1,6 @@
 """Terms and conditions: read from text, printed back, and used in moves."""
 
+import math
 from itertools import product
 
 import pytest
@@ -143,6 +144,7 @@ def test_the_inside_of_a_move():
 
 def test_python_and_sympy_numbers_make_the_same_terms():
     assert repr(floor(sympy.GoldenRatio * x)) == repr(floor(x * phi)) == "floor(phi*x)"
+    assert repr(floor(x / phi)) == "floor(x*(sqrt(5) - 1)/2)"
     half = sympy.Rational(1, 2)
     assert repr(floor((n + half) * sympy.sqrt(8))) == repr(floor(sqrt(2) * (2 * n + 1)))
     assert BeattyPairs(phi) == BeattyPairs(sympy.GoldenRatio)
@@ -153,7 +155,8 @@ def test_python_and_sympy_numbers_make_the_same_terms():
     [
         (lambda: y == phi * x, "floor"),
         (lambda: phi * x < y, "floor"),
-        (lambda: floor(1.618), "rounded"),
+        (lambda: floor(1.618 * x), "be exact"),
+        (lambda: math.floor(phi * x), "import floor"),
         (lambda: floor(sympy.pi * x), "not quadratic"),
         (lambda: min(x, y), "minimum"),
         (lambda: minimum(), "some terms"),
