@@ -1,6 +1,5 @@
 """Puts questions about a condition or a term to the kernel, and words the answers."""
 
-from typing import TypeVar
 
 import numpy as np
 
@@ -27,8 +26,6 @@ from gametheory.support.numerals import digits, shorten
 from gametheory.values.table import grundy_table
 from gametheory.values.table_sizes import table_sides
 
-_Expression = TypeVar("_Expression", Term, Condition)
-
 _MAX_VALUES = 50
 
 
@@ -36,7 +33,7 @@ def about_condition(
     game: Game, condition: Condition, where: Condition | None, value: int
 ) -> Answer:
     heaps = rules_of(game).heaps
-    asked = _with_n_as_a_heap(condition, heaps) if has_index(where) else condition
+    asked = condition._substitute(_n_as_a_heap(heaps)) if has_index(where) else condition
     claim = as_words(condition, heaps, some_n=not has_index(where))
 
     def refuted(position: Cell) -> str:
@@ -73,7 +70,7 @@ def about_term(game: Game, term: Term, where: Condition | None, value: int) -> A
         return Answer(
             "term", "proved", f"there is {_subject(value, where, heaps, 'no')}", values=()
         )
-    asked = _with_n_as_a_heap(term, heaps)
+    asked = Term(as_linear(term).substitute(_n_as_a_heap(heaps)))
     above, below = kernel.values_of(asked, members)
     most, least = kernel.greatest(above, below), kernel.greatest(below, above)
     least = None if least is None else -least
@@ -106,15 +103,12 @@ def _restricted(members: Automaton, where: Condition | None) -> Automaton:
     if where is None:
         return members
     heaps = len(members.tracks)
-    named = _with_n_as_a_heap(where, heaps)
+    named = where._substitute(_n_as_a_heap(heaps))
     return members & automaton_of(named, heaps + has_index(where), members.numeration)
 
 
-def _with_n_as_a_heap(expression: _Expression, heaps: int) -> _Expression:
-    named: dict[Atom, Linear] = {INDEX: as_linear(heap(heaps))}
-    if isinstance(expression, Term):
-        return Term(as_linear(expression).substitute(named))
-    return expression._substitute(named)
+def _n_as_a_heap(heaps: int) -> dict[Atom, Linear]:
+    return {INDEX: as_linear(heap(heaps))}
 
 
 def _in_a_table(
