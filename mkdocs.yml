@@ -42,6 +42,7 @@ nav:
       - explanation/claims.md
       - explanation/discovery.md
       - explanation/formulas.md
+      - explanation/wythoff-with-one-more-move.md
       - explanation/periods.md
       - explanation/misere.md
       - explanation/draws.md
