@@ -78,7 +78,7 @@ class Marks(NamedTuple):
 @compiled
 def fill_rows(
     plan: Plan,
-    programs: Programs,
+    programs: Programs | None,
     marks: Marks,
     search: Search,
     lower: Members,
@@ -111,15 +111,17 @@ def fill_rows(
             y += 1
             if _is_taken(plan, marks, lower, found, row, y - 1):
                 continue
-            if not is_open(programs, search, axes, must_move):
-                continue
-            program = find_witness(programs, search, found, row, shape)
-            if program >= 0:
-                y = min(y - 1 + run_length(programs, search, program, axes), size)
-                family = programs.details[program, 2]
-                if family >= 0:
-                    _mark(marks, marks.origins[family] + cell[axes - 1], marks.origins[family] + y)
-                continue
+            if programs is not None:  # settled when compiling, so rays alone compile sooner
+                if not is_open(programs, search, axes, must_move):
+                    continue
+                program = find_witness(programs, search, found, row, shape)
+                if program >= 0:
+                    y = min(y - 1 + run_length(programs, search, program, axes), size)
+                    family = programs.details[program, 2]
+                    if family >= 0:
+                        origin = marks.origins[family]
+                        _mark(marks, origin + cell[axes - 1], origin + y)
+                    continue
             for axis in range(axes):
                 found.points[starts[row + 1], axis] = cell[axis]
             starts[row + 1] += 1

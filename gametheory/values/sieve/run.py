@@ -51,7 +51,7 @@ class Sieve:
     def _level(self, lower: Members, must_move: bool, watch: Watch, estimate: bool) -> Members:
         plan, programs, words = self.plan, self.programs, self.planner.words
         rows, axes, size = len(lower.starts) - 1, len(plan.shape), int(plan.shape[-1])
-        chains = len(programs.member_keys)
+        chains, needed = len(programs.member_keys), programs if len(programs.details) else None
 
         def require_room(points: int) -> None:
             held = points * (8 * axes + 12 * chains) + 32 * len(lower.points)
@@ -79,7 +79,7 @@ class Sieve:
                     links, counts[1] = np.empty((chains, room), np.int32), 0
                     search = Search(values, highs, heads, links, recent, counts)
                 done = row
-                row = fill_rows(plan, programs, marks, search, lower, found, row, must_move)
+                row = fill_rows(plan, needed, marks, search, lower, found, row, must_move)
                 watch(int(found.starts[row]) + len(lower.points), int(counts[0]))
                 advance(row - done)
         return Members(found.starts, found.points[: found.starts[rows]])
