@@ -181,7 +181,7 @@ class _Request:
                     may_prove = False
                 if self.below is None and cells >= _BARREN_CELLS[rules is not None]:
                     raise TooLargeError(
-                        f"{self.game} has only {before} positions of value {quote(self.value)} "
+                        f"{self.game} has only {before} of value {quote(self.value)} among the positions "
                         f"with a total below {side}, and may have no more; ask for fewer"
                     )
             growth = self._growth(before, len(points), side / last, sieved=method == "sieve")

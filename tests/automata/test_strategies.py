@@ -17,7 +17,7 @@ from gametheory.proof.guessing.strategy import find_strategy
 from gametheory.proof.kernel import RejectedError
 from gametheory.proof.kernel.automata.body import read_body, write_body
 from gametheory.proof.kernel.automata.logic import solutions
-from gametheory.proof.kernel.automata.numeration import ZECKENDORF, Numeration
+from gametheory.proof.kernel.automata.numeration import BINARY, ZECKENDORF, Numeration
 from gametheory.rules.game import normal_form
 from gametheory.symbols import k, l, x, y, z
 from support.automata import game_of
@@ -75,6 +75,16 @@ def test_rules_that_differ_even_only_at_unsorted_heaps_are_seen(game):
     body["automata"][0]["strategy"] = [[case, []] for case in range(len(normal_form(game).cases))]
     with pytest.raises(RejectedError, match=r"stability|absorption"):
         theorem.verify(game, body)
+
+
+def test_a_set_that_is_wrong_only_at_unsorted_heaps_is_rejected():
+    """No move from ascending heaps leads to (3, 2, 1)."""
+    nim = load_game("nim:3")
+    right = find_automata(nim, 0, BINARY).theorem.sets[0]
+    strategy = [[case, []] for case in range(3)]
+    assert theorem.verify(nim, write_body((1, 1, 1), [right], [strategy])).top == 0
+    with pytest.raises(RejectedError, match=r"absorption.*\(3, 2, 1\)"):
+        theorem.verify(nim, write_body((1, 1, 1), [right - cell(BINARY, (3, 2, 1))], [strategy]))
 
 
 def test_a_part_holds_only_the_moves_that_its_rows_allow():
