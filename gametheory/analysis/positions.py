@@ -181,8 +181,8 @@ class _Request:
                     may_prove = False
                 if self.below is None and cells >= _BARREN_CELLS[rules is not None]:
                     raise TooLargeError(
-                        f"{self.game} has only {before} of value {quote(self.value)} among the positions "
-                        f"with a total below {side}, and may have no more; ask for fewer"
+                        f"{self.game} has only {before} of value {quote(self.value)} among the "
+                        f"positions with a total below {side}, and may have no more; ask for fewer"
                     )
             growth = self._growth(before, len(points), side / last, sieved=method == "sieve")
             before, last, side = len(points), side, int(min(whole, side * growth + 1))
