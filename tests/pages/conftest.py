@@ -14,7 +14,7 @@ from playwright.sync_api import sync_playwright
 
 from gametheory.explain.pages import generate, standalone
 from gametheory.explain.pages.search import add_plain_spellings
-from support.pages import AWKWARD_GAME, OWN_GAMES, SITE
+from support.pages import AWKWARD_GAME, OWN_GAMES, RING, SITE
 
 QUIET = [
     "--disable-background-networking",
@@ -51,6 +51,7 @@ def work(tmp_path_factory):
     work = tmp_path_factory.mktemp("site")
     (work / "awkward.py").write_text(AWKWARD_GAME, encoding="utf-8")
     (work / "own.py").write_text(OWN_GAMES, encoding="utf-8")
+    (work / "ring.txt").write_text(RING)
     return work
 
 

@@ -96,6 +96,7 @@ def test_each_kind_of_game_is_read_and_won_on_a_phone_in_the_dark(visit, name):
         ("laskers-nim", "6", ["heap 1, gap after counter 2"], "(2, 4)"),
         ("moores-nim", "(3, 4, 5)", ["heap 3, counter 2", "heap 1, counter 1"], "(0, 4, 1)"),
         ("chomp", "(5, 5, 5)", ["row 2, column 3"], "(5, 2, 2)"),
+        ("loopy-digraph-ring-txt", "[s, a]", ["s", "a"], "[a, a]"),
         ("cram", ".../.../...", ["row 3, column 1", "row 2, column 1"], ".../x../x.."),
     ],
 )
@@ -120,6 +121,20 @@ def test_the_computer_wins_a_whole_game_from_a_winning_start(visit):
         place(page, left).click()
     assert (state(page), position(page)) == ("lost", "(0, 0)")
     expect(page.get_by_role("status")).to_contain_text("The computer wins")
+
+
+def test_the_computer_holds_a_draw(visit):
+    page = visit("loopy-digraph-ring-txt")
+    start_from(page, "b")
+    page.get_by_label("Show who wins").check()
+    assert [sorted(marked(page, f"is-{kind}")) for kind in ("losing", "drawn")] == [
+        ["end", "t"],
+        list("abc"),
+    ]
+    place(page, "c").click()
+    assert (state(page), position(page)) == ("you", "a")
+    press(page, "Hint")
+    expect(page.get_by_role("status")).to_contain_text("you need not lose")
 
 
 def test_keyboard_illegal_moves_undo_and_starts(visit):
@@ -261,7 +276,7 @@ def run_printed_command(cli, command):
     return cli(arguments, "--json").json["status"]
 
 
-@pytest.mark.parametrize("name", ["misere-wythoff", "awkward"])
+@pytest.mark.parametrize("name", ["misere-octal-0-75", "awkward"])
 def test_a_certificate_downloads_from_disk_and_checks(
     visit, cli, work, tmp_path, monkeypatch, name
 ):

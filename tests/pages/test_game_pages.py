@@ -1,17 +1,23 @@
 """What a page says, for each kind of game and each status."""
 
 import doctest
+import re
+import time
 from ast import literal_eval
+from functools import partial
+from itertools import count
+from math import inf
 from pathlib import Path
 from textwrap import dedent
 
+import networkx as nx
 import pytest
 
-from gametheory import RuleError, check, grundy, load_game
+from gametheory import RuleError, check, grundy, load_game, solve
 from gametheory.explain.pages import jobs, standing, study
-from gametheory.explain.pages.sections import comparisons
+from gametheory.proof.kernel.automata import checker
 from gametheory.proof.verdict import Verdict
-from support.pages import play_data, sections_of
+from support.pages import RING, play_data, sections_of
 from support.published import published
 
 HEADER = """
@@ -38,7 +44,7 @@ class Made:
 @pytest.fixture
 def made(monkeypatch, tmp_path):
     """The page of a game or of a class's source, without the slow comparisons."""
-    monkeypatch.setattr(comparisons, "section", lambda _study: None)
+    monkeypatch.setattr(study, "relatives", lambda _game: [])
 
     def make(spec):
         if "class " not in spec:
@@ -75,6 +81,7 @@ def test_the_wythoff_page(tmp_path):
     row = " ".join(map(str, published("wythoff_row_5")["values"][:13]))
     assert f" 5 {row} 4 " in says["Grundy values"]
     assert "First differ at (1, 1): N in Wythoff, P in Nim" in says["Compared with other games"]
+    assert "Period 1 3 3 6 12 24 12 24 Saltus 1 3 3 6 12 24 12 24" in says["Grundy values"]
     assert page.files["heat-map.png"].startswith(b"\x89PNG")
     (tmp_path / "certificate.json").write_bytes(page.files["certificate.json"])
     assert check(load_game("wythoff"), tmp_path / "certificate.json").status == "proved"
@@ -155,6 +162,101 @@ def test_a_closed_form_is_declared_and_not_proved(made):
     assert "Take a multiple of the smaller heap from the larger" in page.says["The rules"]
     assert "less than the golden ratio, about 1.618, times the smaller" in page.says["The pattern"]
     assert min(map(min, cells_of(page))) == 1
+
+
+def test_misere_wythoff_is_wythoff_with_a_different_start():
+    says = Made("misere:wythoff").says
+    start = "those of Wythoff with a different start: add (0, 1), (1, 0) and (2, 2), and leave out"
+    assert f"{start} (0, 0), (1, 2) and (2, 1)" in says[""]
+    assert "φ is the golden ratio" in says["The pattern"]
+
+
+def test_a_proved_grundy_formula_replaces_the_declared_one(made):
+    says = made("nim").says["The pattern"]
+    assert "proved The Grundy value of every position is G. G = x ⊕ y" in says
+    assert "declared" not in says
+
+
+@pytest.mark.parametrize(
+    ("claim", "status"),
+    [
+        ("p_positions = x == y", "checked up to 255"),
+        ("p_positions = (x == y) & (x < 200)", "refuted"),
+        ("grundy_formula = x + y", "refuted"),
+        ("p_positions = (x == n) & (y == n)", "declared"),
+    ],
+)
+def test_any_unproved_claim_is_held_against_the_table(made, monkeypatch, claim, status):
+    monkeypatch.setattr(standing, "prove", lambda _game, time_limit: Verdict("unknown"))
+    assert (
+        made(f"class Mine(VectorGame):\n moves = Move(k, 0), Move(0, k)\n {claim}").status == status
+    )
+
+
+def test_the_search_for_a_proof_never_reads_the_clock(made, monkeypatch):
+    """Each look at this clock finds an hour gone."""
+    monkeypatch.setattr(time, "monotonic", partial(next, count(step=3600)))
+    monkeypatch.setattr(checker, "TIME_LIMIT", inf)  # its guard against a hostile certificate
+    assert [made(spec).status for spec in ("wythoff", "connell")] == ["proved", "proved"]
+
+
+def test_a_saltus_is_shown(made):
+    says = made("laskers-nim").says
+    assert "From heap 1 on, 4 more in a heap adds 4 to its value" in says["The pattern"]
+    assert "32 31 33 34 36 35 37 38 40" in says["Grundy values"]
+
+
+def test_a_quotient_says_how_to_win(made):
+    page = made("misere:kayles")
+    says = page.says["The misère quotient"]
+    assert (page.status, "quotient of 40 elements" in page.says[""]) == ("proved", True)
+    assert "From heap 71 on, the elements repeat with period 12" in says
+    start, end = map(
+        literal_eval, re.search(r"For example, (.*?\)).*leaving (.*?\))", says).groups()
+    )
+    assert end in load_game("kayles").options(start)
+    assert solve(load_game("misere:kayles"), end).outcome == "P"
+
+
+def test_a_quotient_that_keeps_growing_is_not_called_proved(made):
+    assert made("misere:octal:4.7").status.startswith("checked up to")
+
+
+def test_a_digraph_shows_its_values_and_draws(made, tmp_path):
+    (tmp_path / "ring.txt").write_text(RING)
+    page = made(f"loopy:digraph:{tmp_path / 'ring.txt'}")
+    assert "One token is drawn on a b c" in page.says["The pattern"]
+    assert "The rest is drawn" in page.says["Who wins?"]
+    assert "∞ ∞ ∞(1) 1 0 ∞(0) 0 1" in page.says["Grundy values"]
+    assert "∞(0) ⊕ ∞ = ∞" in page.says["Worked examples"]
+    assert str(tmp_path) not in page.markdown
+
+
+def test_a_loopy_winner_always_makes_progress(made):
+    page = made("""
+        class _Shift(VectorGame):
+            moves = (Move(1, -1), Move(-1, 1, where=y > 3), Move(2, 2), Move(0, k, where=x == 0))
+        game = Loopy(_Shift())
+    """)
+    (board,) = play_data(page.markdown)["boards"]
+    plays = nx.DiGraph(  # the winner follows any hint, and the loser does anything
+        (index, to)
+        for index, entry in enumerate(board["positions"])
+        for to in {"N": entry["best"], "P": entry["options"], "D": ()}[entry["outcome"]]
+    )
+    assert len(plays) > 50
+    assert nx.is_directed_acyclic_graph(plays)
+
+
+def test_a_domain_is_stated_and_kept(made, monkeypatch):
+    monkeypatch.setattr(standing, "seek_proof", lambda _game: None)
+    page = made("""
+        class Passing(VectorGame):
+            moves = (Move(k, 0, 0), Move(0, k, 0), Move(k, k, 0), Move(0, 0, 1))
+            domain = z <= 1
+    """)
+    assert "The only positions are those where z ≤ 1" in page.says["The rules"]
+    assert {z for _, _, z in cells_of(page)} == {0, 1}
 
 
 def test_a_period_is_marked(made):

@@ -60,6 +60,10 @@ class Words(Game):
 '''
 
 
+# A ring that nobody dares to leave, a cycle that can be left, and a loop.
+_ARCS = "a>b b>c c>a c>d d>end s>a s>t t>u u>t u>end a>a"
+RING = _ARCS.replace(" ", "\n").replace(">", " -> ")
+
 # The site of the browser tests: for each folder, its game.
 SITE = {
     "wythoff": "wythoff",
@@ -70,6 +74,8 @@ SITE = {
     "chomp": "chomp",
     "cram": "cram",
     "node-kayles": "node-kayles",
+    "misere-octal-0-75": "misere:octal:0.75",
+    "loopy-digraph-ring-txt": "loopy:digraph:WORK/ring.txt",
     "awkward": "WORK/awkward.py",
     "own-stations": "WORK/own.py:Stations",
     "own-words": "WORK/own.py:Words",

@@ -33,12 +33,7 @@ class Entry:
     @property
     def cacheable(self) -> bool:
         """False for a game that is read from a file, or reads one: its inputs are unknown."""
-        base = kind_of(self.game).base
-        values = [
-            parse_name(self.spec).source,
-            *(getattr(base, f.name) for f in fields_of(type(base))),
-        ]
-        return not any(isinstance(value, Path) for value in values)
+        return not (isinstance(parse_name(self.spec).source, Path) or _files_read(self.game))
 
 
 def entries_for(specs: Iterable[str]) -> list[Entry]:
@@ -47,17 +42,20 @@ def entries_for(specs: Iterable[str]) -> list[Entry]:
     for spec in map(str.strip, specs):
         game = load_game(spec)
         taken = {entry.folder for entry in entries.values()}
-        folder = next(name for name in _folder_names(spec) if name not in taken)
+        folder = next(name for name in _folder_names(public_name(spec, game)) if name not in taken)
         entries.setdefault(identity(game), Entry(spec, folder, game))
     return list(entries.values())
 
 
-def public_name(spec: str) -> str:
+def public_name(spec: str, game: Game) -> str:
     """The game as a reader would type it: a file is named without the author's folders."""
     name = parse_name(spec)
     source = name.source.name if isinstance(name.source, Path) else name.source
+    arguments = name.arguments
+    for file in _files_read(game):
+        arguments = re.sub(rf"[^,=:]*(:\\[^,=]*)?[/\\](?={re.escape(file.name)})", "", arguments)
     added = "".join(f"+{word.capitalize()}({amounts})" for word, amounts in name.added)
-    return ":".join(filter(None, (*name.plays, source, name.arguments))) + added
+    return ":".join(filter(None, (*name.plays, source, arguments))) + added
 
 
 def identity(game: Game) -> str:
@@ -81,8 +79,14 @@ def installed_games() -> tuple[list[str], list[str]]:
     return ready, families
 
 
+def _files_read(game: Game) -> list[Path]:
+    base = kind_of(game).base
+    values = (getattr(base, field.name) for field in fields_of(type(base)))
+    return [value for value in values if isinstance(value, Path)]
+
+
 def folder_name(spec: str) -> str:
-    words = unaccented(public_name(spec).casefold().replace(".py", ""))
+    words = unaccented(spec.casefold().replace(".py", ""))
     return "-".join(re.findall("[a-z0-9]+", words))[:_MAX_FOLDER] or "game"
 
 

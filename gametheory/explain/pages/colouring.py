@@ -20,7 +20,7 @@ class Wave:
 
 
 def waves(graph: Graph, *, misere: bool) -> list[Wave]:
-    """The steps that colour the whole graph. It reads the moves only, never the values.
+    """The steps that colour all but the drawn positions. It reads moves, never values.
 
     In misère play the positions with no move are winning from the start, and in no step.
     """
@@ -36,8 +36,7 @@ def waves(graph: Graph, *, misere: bool) -> list[Wave]:
         for position in [position for position, count in open_moves.items() if not count]:
             colour(position)
     steps = []
-    while open_moves:
-        losing = [position for position, count in open_moves.items() if not count]
+    while losing := [position for position, count in open_moves.items() if not count]:
         winning: dict[Position, Position] = {}
         for position in losing:
             for earlier in graph.pred[position]:

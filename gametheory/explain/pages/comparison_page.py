@@ -6,8 +6,8 @@ from pathlib import Path
 from gametheory.explain.pages.catalogue import identity
 from gametheory.explain.pages.markup import Section, markdown, render
 from gametheory.explain.pages.pictures.heat import heat_map, largest
-from gametheory.explain.pages.relatives import most_typical
-from gametheory.explain.pages.sections.comparisons import comparisons, losing_side_by_side
+from gametheory.explain.pages.relatives import comparisons, most_typical
+from gametheory.explain.pages.sections.comparisons import losing_side_by_side
 from gametheory.rules.game import Game
 
 

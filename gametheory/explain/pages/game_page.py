@@ -9,6 +9,7 @@ from gametheory.explain.pages.sections import (
     pattern,
     play,
     proof,
+    quotient,
     rules,
     steps,
     values,
@@ -32,6 +33,7 @@ def game_page(study: Study) -> dict[str, str]:
         _notes(study),
         pattern.section(study),
         proof.section(study),
+        quotient.section(study),
         values.section(study),
         comparisons.section(study),
         _references(study),
@@ -78,7 +80,7 @@ def _thumbnail(study: Study) -> dict[str, str]:
         line = [small.top]
         for _ in range(2 if frame.look == "board" else 0):  # an empty board says little
             line += small.best_moves(line[-1])[:1]
-        drawing = frame.picture(line)
+        drawing = macros("diagram").coloured(study) if study.vertices else frame.picture(line)
     else:
         drawing = macros("pictures").emblem()
     return {"picture": str(drawing), "thumbnail": ""}

@@ -12,6 +12,7 @@ from gametheory.explain.pages import jobs
 from gametheory.explain.pages.cache import Page, PageCache
 from gametheory.explain.pages.catalogue import Entry, entries_for, identity, installed_games
 from gametheory.explain.pages.markup import Section, html_title, markdown, render
+from gametheory.explain.pages.small_positions import table_axes
 from gametheory.support.machine import core_count
 from gametheory.support.progress import progress
 from gametheory.support.workers import Workers
@@ -62,7 +63,7 @@ def generate(
     entries = entries_for([*specs, *ready])
     links = {identity(entry.game): entry.folder for entry in entries}
     tasks = [_Task([entry], partial(jobs.write_game_page, entry.spec, links)) for entry in entries]
-    alike = [entry for entry in entries if entry.game.heaps == 2]
+    alike = [entry for entry in entries if entry.game.heaps == table_axes(entry.game) == 2]
     if compared := len(alike) > 1:
         make = partial(jobs.write_comparison_page, [entry.spec for entry in alike], links)
         tasks.append(_Task(alike, make))

@@ -9,6 +9,7 @@ from gametheory.errors import GameError, RuleError
 from gametheory.explain.pages.cache import Page
 from gametheory.rules.blame import blame
 from gametheory.rules.game import Game, normal_form
+from gametheory.rules.kind import kind_of
 from gametheory.rules.reading import holding_rules
 from gametheory.rules.registry import load_game
 
@@ -17,7 +18,10 @@ def seek_proof(spec: str) -> None:
     from gametheory.explain.pages import standing
 
     with _naming(spec):
-        standing.seek_proof(load_game(spec))
+        game = load_game(spec)
+        standing.seek_proof(game)
+        if kind_of(game).misere:  # its page says how it differs from normal play
+            standing.seek_proof(kind_of(game).base)
 
 
 @holding_rules()

@@ -76,7 +76,7 @@ def _sentence(words: str) -> str:
     ending = "" if words.endswith((".", "?", "!", ":")) else "."
     if re.match("[a-z]{2}|a [a-z]{2}", words):  # a word, and not a variable
         words = words[0].upper() + words[1:]
-    return words and words + ending
+    return words and re.sub(r"(?<=\d,) (?=\d)", "\xa0", words) + ending  # (3, 5) on one line
 
 
 @cache

@@ -5,8 +5,8 @@ from functools import cached_property
 from math import sqrt
 
 from gametheory.explain.pages.recipe_moves import allows_recipe
-from gametheory.explain.pages.small_positions import Cell
 from gametheory.proof.beatty import statement
+from gametheory.rules.cells import Cell
 from gametheory.rules.normal_form import Rules
 from gametheory.rules.notation import show
 from gametheory.rules.surds import Surd

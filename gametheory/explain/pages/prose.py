@@ -4,7 +4,7 @@ import inspect
 import re
 from dataclasses import dataclass
 
-from gametheory.rules.game import Game
+from gametheory.rules.game import Game, declares
 from gametheory.rules.kind import kind_of
 from gametheory.rules.registry import docstring
 
@@ -39,7 +39,7 @@ class Prose:
 
 
 def prose_of(game: Game) -> Prose:
-    """The prose. Another way of play keeps only the rules: the rest speaks of normal play."""
+    """The prose. A misère game keeps only the rules: the rest speaks of normal play."""
     body, *tail = re.split(r"^References:[ \t]*$", docstring(game), maxsplit=1, flags=re.MULTILINE)
     rules, *notes = _paragraphs(body) or [Paragraph()]
     if kind_of(game).misere:
@@ -54,7 +54,8 @@ def prose_of(game: Game) -> Prose:
 
 def formula_in_words(game: Game) -> str:
     """The first paragraph of the docstring of the game's own `closed_form`."""
-    paragraphs = _paragraphs(inspect.cleandoc(game.closed_form.__doc__ or ""))
+    text = game.closed_form.__doc__ if declares(game, "closed_form") else ""
+    paragraphs = _paragraphs(inspect.cleandoc(text or ""))
     return str(paragraphs[0]) if paragraphs else ""
 
 

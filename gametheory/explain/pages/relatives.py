@@ -1,25 +1,34 @@
 """Which games a page is compared with. They are chosen by their moves, never by name."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import cache
 from itertools import islice, product
 
-from gametheory.errors import GameError
+from gametheory.analysis.compare import compare
+from gametheory.analysis.comparison import Comparison
+from gametheory.errors import GameError, TooLargeError
 from gametheory.explain.pages.catalogue import identity
+from gametheory.explain.pages.small_positions import table_axes
+from gametheory.explain.pages.standing import claim_verdict
+from gametheory.explain.pages.table_sizes import SEARCH_LIMIT
+from gametheory.proof.store import stored_verdict
 from gametheory.rules.game import Game
 from gametheory.rules.kind import kind_of
 from gametheory.rules.registry import game_names, load_game
+from gametheory.support.limits import limits
+from gametheory.values.table_sizes import table_sides
 
 _NEAREST = 2
 _SIDES = {1: 16, 2: 8, 3: 4, 4: 3}  # of the corner whose moves are compared
+_COMPARED_SIDES, _OTHER_SIDE = {1: 100, 2: 48}, 8
 _MAX_OPTIONS = 1000
 
 Moves = frozenset[tuple[tuple[int, ...], tuple[int, ...]]]
 
 
 def relatives(game: Game) -> list[Game]:
-    """The installed game of plain heaps, then those whose moves are most like the game's."""
+    """A misère game in normal play, the installed game of plain heaps, and the most similar."""
     heaps = _heaps(game)
     if heaps not in _SIDES or not any(map(game.exists, _corner(heaps))):
         return []
@@ -29,7 +38,24 @@ def relatives(game: Game) -> list[Game]:
     yardstick = sorted(plain_games, key=lambda other: len(str(other)))[:1]  # fewest parameters
     others.sort(key=lambda entry: -_likeness(own, entry[1]))
     nearest = [other for other, moves in others if moves != plain and _likeness(own, moves)]
-    return yardstick + nearest[:_NEAREST]
+    normal = [kind_of(game).base] if kind_of(game).misere else []
+    chosen = {identity(other): other for other in (*normal, *yardstick, *nearest[:_NEAREST])}
+    return list(chosen.values())
+
+
+def comparisons(game: Game, others: Iterable[Game]) -> list[Comparison]:
+    """The game against each of the others that a page can afford, all on one size of table."""
+    axes = table_axes(game)
+    side = min(
+        _COMPARED_SIDES.get(axes, _OTHER_SIDE), max(table_sides(game, "page", axes), default=0)
+    )
+    found = []
+    for other in others:
+        if 0 < side <= max(table_sides(other, "page", axes), default=0):
+            claim_verdict(other, stored_verdict(other))  # or `compare` would race the clock
+            with suppress(TooLargeError), limits(positions=SEARCH_LIMIT):
+                found.append(compare(game, other, side))
+    return found
 
 
 def most_typical(games: Sequence[Game]) -> Game:

@@ -22,6 +22,7 @@ class Sequence:
     values: list[int | None]
     period: int | None = None
     preperiod: int | None = None
+    saltus: int = 0
 
     @property
     def points(self) -> list[tuple[int, int]]:
@@ -62,8 +63,10 @@ def sequence_of(study: Study) -> Sequence | None:
     if found and found.period is not None and found.preperiod is not None:
         start, period = found.preperiod, found.period
         count = min(_MAX_CHART, max(40, start + 3 * period))
-        heaps = (heap if heap < start else start + (heap - start) % period for heap in range(count))
-        return Sequence([int(found.values[heap]) for heap in heaps], period, start)
+        values = [int(value) for value in found.values[: start + period][:count]]
+        while len(values) < count:
+            values.append(values[-period] + (found.saltus or 0))
+        return Sequence([*values], period, start, found.saltus or 0)
     if study.table is not None and study.table.ndim == 1:
         return Sequence(study.table[:_CHART_WITHOUT_PERIOD].tolist())
     return None

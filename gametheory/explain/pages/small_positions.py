@@ -9,18 +9,18 @@ from operator import or_
 import networkx as nx
 
 from gametheory.errors import TooLargeError
-from gametheory.rules.cells import by_total
+from gametheory.rules.cells import Cell, by_total
 from gametheory.rules.domain import accept_position
-from gametheory.rules.game import Game, Position, declares
+from gametheory.rules.game import Game, Position, declares, normal_form
+from gametheory.rules.kind import kind_of
 from gametheory.support.limits import limits
 from gametheory.values.dag import Graph, graph_from
+from gametheory.values.loopy import Infinite, Outcome, Value, outcome_of, retrograde
 from gametheory.values.table import cell_reader
 
 BOARD_SIZES = range(16, 25)
 MAX_POSITIONS = 1500
 MAX_MOVES = 40_000
-
-Cell = tuple[int, int]
 
 
 @dataclass(frozen=True)
@@ -28,16 +28,20 @@ class SmallPositions:
     """A part of a game that holds every option of each of its positions.
 
     Attributes:
-        graph: The valued DAG, with every position after its options.
-        size: For two heaps, the side of the board whose cells are all in the graph. Otherwise
-            it is 0, and the graph is what its last position reaches.
+        game: The game that they are positions of. Several tokens on a graph make a sum.
+        graph: The valued graph. Unless play is loopy, every position comes after its options.
+        top: The position that the graph was grown from, or the last of them.
+        size: For two heaps, the side of the board whose cells are all in the graph, or else 0.
     """
 
+    game: Game
     graph: Graph
+    top: Position
     size: int = 0
 
-    def value(self, position: Position) -> int:
-        return int(self.graph.nodes[position]["grundy"])
+    def value(self, position: Position) -> Value:
+        node = self.graph.nodes[position]
+        return int(node["grundy"]) if "grundy" in node else Infinite(frozenset(node["escapes"]))
 
     def options(self, position: Position) -> list[Position]:
         return list(self.graph.succ[position])
@@ -45,19 +49,24 @@ class SmallPositions:
     def winning_moves(self, position: Position) -> list[Position]:
         return [option for option in self.options(position) if self.value(option) == 0]
 
-    def outcome(self, position: Position) -> str:
-        return "N" if self.value(position) else "P"
+    def outcome(self, position: Position) -> Outcome:
+        return outcome_of(self.value(position))
+
+    def with_outcome(self, outcome: Outcome) -> list[Position]:
+        return [position for position in self.graph if self.outcome(position) == outcome]
 
     def best_moves(self, position: Position) -> list[Position]:
         """The winner hurries, and the loser delays, which leaves most room for a mistake."""
-        moves = self.winning_moves(position)
-        return sorted(
-            moves or self.options(position), key=self.length.__getitem__, reverse=not moves
-        )
+        outcome, options = self.outcome(position), self.options(position)
+        wanted = {"N": "P", "P": "N", "D": "D"}[outcome]
+        moves = [option for option in options if self.outcome(option) == wanted]
+        if outcome == "N" and kind_of(self.game).loopy:  # any other might go round for ever
+            return [option for option in moves if self.length[option] < self.length[position]]
+        return sorted(moves, key=self.length.__getitem__, reverse=outcome != "N")
 
     def line_to(self, position: Position) -> list[Position]:
         """A shortest play from the top."""
-        return self._lines[position]
+        return self._lines.get(position, [position])
 
     @cached_property
     def _lines(self) -> dict[Position, list[Position]]:
@@ -71,22 +80,22 @@ class SmallPositions:
         part.add_edges_from(self.graph.edges(list(part)))
         return part
 
-    def largest_within(self, count: int) -> Position:
-        """A position whose own graph is as large as can be, with at most `count` positions."""
-        fitting = (at for at in self.graph if self.reach[at] <= count)
-        return max(fitting, key=lambda at: (has_no_empty_heap(at), self.reach[at]))
+    def largest_within(self, count: int) -> Graph:
+        """The largest graph below one position that has at most `count` positions, if any."""
+        fitting = [at for at in self.graph if self.reach[at] <= count]
+        if not fitting:
+            return Graph()
+        return self.below(max(fitting, key=lambda at: (has_no_empty_heap(at), self.reach[at])))
 
     @cached_property
     def reach(self) -> dict[Position, int]:
         """For each position, the number of positions in its own graph."""
-        bits: dict[Position, int] = {}
-        for position, options in self.graph.adjacency():
-            bits[position] = reduce(or_, map(bits.__getitem__, options), 1 << len(bits))
-        return {position: reached.bit_count() for position, reached in bits.items()}
-
-    @cached_property
-    def top(self) -> Position:
-        return list(self.graph)[-1]
+        parts, bits = nx.condensation(self.graph), {}  # the positions of a cycle are one part
+        own = {position: 1 << number for number, position in enumerate(self.graph)}
+        for part in reversed(list(nx.topological_sort(parts))):
+            bits[part] = sum(own[position] for position in parts.nodes[part]["members"])
+            bits[part] = reduce(or_, (bits[later] for later in parts.succ[part]), bits[part])
+        return {at: bits[parts.graph["mapping"][at]].bit_count() for at in self.graph}
 
     @cached_property
     def has_moves(self) -> bool:
@@ -107,7 +116,13 @@ class SmallPositions:
 
     @cached_property
     def length(self) -> dict[Position, int]:
-        """For each position, the most moves that a game from it can last."""
+        """For each position, the most moves that a game from it can last.
+
+        In loopy play it is the length of best play, and a draw is longer than any other game.
+        """
+        if kind_of(self.game).loopy:
+            decided = retrograde({at: self.options(at) for at in self.graph}, misere=False)
+            return {at: decided[at][1] if at in decided else len(self.graph) for at in self.graph}
         longest: dict[Position, int] = {}
         for position, options in self.graph.adjacency():
             longest[position] = max((longest[option] + 1 for option in options), default=0)
@@ -121,16 +136,19 @@ def small_positions(game: Game) -> SmallPositions | None:
         first = max((size for size in wanted if size in BOARD_SIZES), default=BOARD_SIZES[0])
         for size in (first, 10, 6):
             if graph := _graph(game, filter(game.exists, _cells(size))):
-                return SmallPositions(graph, size)
+                return SmallPositions(game, graph, list(graph)[-1], size)
         return None
+    if (arcs := kind_of(game).arcs) and (graph := _graph(game, arcs)):
+        return SmallPositions(game, graph, own_examples(game)[0])
     parts = (small_part(game, start) for start in chain(own_examples(game), _table_starts(game)))
     return next(filter(None, parts), None)
 
 
 def small_part(game: Game, start: Position) -> SmallPositions | None:
     """What play from a position can reach, if that fits on a page."""
+    game, start = accept_position(game, start)
     graph = _graph(game, [start])
-    return SmallPositions(graph) if graph else None
+    return SmallPositions(game, graph, start) if graph else None
 
 
 def own_examples(game: Game) -> list[Position]:
@@ -140,7 +158,12 @@ def own_examples(game: Game) -> list[Position]:
 
 
 def table_axes(game: Game) -> int:
-    """The axes of the game's table. Examples that are not heaps show that it has none."""
+    """The axes of the game's table. A loopy game has none."""
+    return 0 if kind_of(game).loopy else _axes(game)
+
+
+def _axes(game: Game) -> int:
+    """Examples that are not heaps show that a game has no table."""
     if game.heaps or declares(game, "table_position"):
         return game.heaps or game.axes
     return game.axes if all(map(is_heaps, own_examples(game))) else 0
@@ -161,10 +184,13 @@ def _cells(size: int) -> Iterator[Cell]:
 
 def _table_starts(game: Game) -> Iterator[Position]:
     """Ever smaller positions from the game's table."""
-    axes = table_axes(game)
+    axes = _axes(game)
+    rules = normal_form(kind_of(game).base)
+    bounds = rules.bounds if rules else (None,) * axes
     for least in (14, 10, 6, 3) if axes == 1 else (3, 2, 1, 0) if axes else ():
-        position = cell_reader(game, axes)(tuple(least + axis % 3 for axis in range(axes)))
-        if game.exists(position):
+        sizes = ((least + axis % 3, bound) for axis, bound in enumerate(bounds))
+        cell = tuple(size if bound is None else min(size, bound) for size, bound in sizes)
+        if game.exists(position := cell_reader(game, axes)(cell)):
             yield position
 
 

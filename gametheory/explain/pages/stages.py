@@ -3,6 +3,9 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain
+
+import networkx as nx
 
 from gametheory.explain.pages.pictures.frame import Frame
 from gametheory.explain.pages.pictures.heaps import Grid, frame_for
@@ -14,42 +17,38 @@ _MAX_STAGES = 4
 
 @dataclass(frozen=True)
 class Stage:
-    game: Game
     small: SmallPositions
 
     @cached_property
     def index(self) -> dict[Position, int]:
         """The positions from which play never leaves the board, numbered."""
         small = self.small
-        staying: dict[Position, None] = {} if small.size else dict.fromkeys(small.graph)
-        for position in small.graph if small.size else ():
-            if small.on_board(position) and all(to in staying for to in small.options(position)):
-                staying[position] = None
-        return {position: number for number, position in enumerate(staying)}
+        outside = [at for at in small.graph if small.size and not small.on_board(at)]
+        leaving = set(chain.from_iterable(nx.bfs_layers(small.graph.reverse(copy=False), outside)))
+        return {at: n for n, at in enumerate(at for at in small.graph if at not in leaving)}
 
     @cached_property
     def drawing(self) -> Frame | None:
         if self.small.size:
-            return Grid(self.game, self.index, self.small.size)
-        return frame_for(self.game, list(self.index)[::-1])
+            return Grid(self.small.game, self.index, self.small.size) if self.index else None
+        return frame_for(self.small.game, [self.small.top, *reversed(self.index)])
 
     @cached_property
     def picks(self) -> dict[Position, list[list[tuple[int, ...]]]] | None:
         """For each option of each position, the ways to click it.
 
-        It is None if there is no picture, or if that does not tell every move from the others.
+        It is None if there is no picture, or if the same clicks could make different moves.
         """
         if (frame := self.drawing) is None:
             return None
-        found = {
-            at: [[way.picks for way in frame.ways(at, to)] for to in self.small.options(at)]
-            for at in self.index
-        }
-        distinct = (
-            all(moves) and len(set().union(*moves)) == sum(len(set(ways)) for ways in moves)
-            for moves in found.values()
-        )
-        return found if all(distinct) else None
+        found, small = {}, self.small
+        for position in self.index:
+            ways = {to: frame.ways(position, to) for to in small.options(position)}
+            results = {(w.picks, w.scene, small.value(to)) for to in ways for w in ways[to]}
+            if not all(ways.values()) or len({picks for picks, _, _ in results}) < len(results):
+                return None
+            found[position] = [[way.picks for way in each] for each in ways.values()]
+        return found
 
     @property
     def frame(self) -> Frame | None:
@@ -63,4 +62,4 @@ def stages(game: Game, small: SmallPositions, examples: Sequence[Position]) -> I
     for example in () if small.size else examples[:_MAX_STAGES]:
         if not any(example in part.graph for part in parts) and (part := small_part(game, example)):
             parts.append(part)
-    return (Stage(game, part) for part in parts)
+    return map(Stage, parts)

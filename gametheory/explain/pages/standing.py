@@ -1,26 +1,35 @@
 """How much is known of a game's losing positions. This decides every status on a page."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from math import inf
 
 import numpy as np
 
+from gametheory.analysis.comparison import Comparison
 from gametheory.analysis.period import Periodicity
+from gametheory.analysis.quotient import Quotient
 from gametheory.errors import RuleError
 from gametheory.explain.pages.pairs import Pairs
 from gametheory.explain.pages.prose import formula_in_words
 from gametheory.explain.pages.small_positions import SmallPositions
-from gametheory.explain.pages.table_sizes import MAX_AXES, SEARCH_LIMIT
-from gametheory.proof.claims import claim_of
+from gametheory.explain.pages.table_sizes import MAX_AXES
+from gametheory.proof.claims import Claim, claims_of
 from gametheory.proof.discover import discover_by_work
-from gametheory.proof.prove import known_theorem, prove
+from gametheory.proof.kernel.automata.budget import within
+from gametheory.proof.prove import prove
+from gametheory.proof.store import stored_verdict
 from gametheory.proof.verdict import Verdict
+from gametheory.rules.cells import Cell, by_total
+from gametheory.rules.claims import BeattyPairs
 from gametheory.rules.game import Game, normal_form
 from gametheory.rules.notation import show
-from gametheory.support.limits import limits
+from gametheory.rules.terms import Condition, Term, has_index, holds_at, value_at
+from gametheory.rules.wording import listing
 from gametheory.values.table import Table
 
-DISCOVER_WORK = 2_500_000  # a few seconds, but counted, so that every machine proves the same
+PROOF_WORK = 2_500_000  # a few seconds, but counted, so that every machine proves the same
+_MAX_HEAPS_IN_CLAIM = 8
 
 
 @dataclass(frozen=True)
@@ -39,19 +48,19 @@ class Standing:
 
 def seek_proof(game: Game) -> None:
     """Give the provers a short try, unless a proof is stored. They store what they find."""
-    rules = normal_form(game)
-    if rules is None or rules.heaps > MAX_AXES or known_theorem(game) or claim_of(game):
-        return
-    discover_by_work(game, DISCOVER_WORK)
+    if rules := normal_form(game):
+        stored = stored_verdict(game)
+        if not (claim_verdict(game, stored) or stored) and rules.heaps <= MAX_AXES:
+            discover_by_work(game, PROOF_WORK)
 
 
 def claim_verdict(game: Game, stored: Verdict | None) -> Verdict | None:
-    """The verdict on the game's own claim. A stored proof may be of another set."""
-    if (claim := claim_of(game)) is None:
+    """The verdict on the game's own claims. A stored proof may be of another set."""
+    if not (claims := claims_of(game)) or (game.heaps or 0) > _MAX_HEAPS_IN_CLAIM:
         return None
-    if stored and stored.theorem and stored.theorem.states(claim):
+    if stored and stored.theorem and all(map(stored.theorem.states, claims)):
         return stored
-    with limits(positions=SEARCH_LIMIT):  # on the states of an automaton, and not on the clock
+    with within(work=PROOF_WORK):
         return prove(game, time_limit=inf)
 
 
@@ -60,21 +69,53 @@ def of_proof(verdict: Verdict) -> Standing:
     return Standing("proved", verdict.description, remark)
 
 
+def of_different_start(found: Comparison) -> Standing | None:
+    """That the P-positions are the other game's, if they are proved to differ only in a few."""
+    if not found.exact or found.proved_same or not all(part.complete for part in found.exact):
+        return None
+    changes = ", and ".join(
+        f"{verb} {listing(list(map(show, part.positions)))}"
+        for verb, part in zip(("add", "leave out"), found.exact, strict=True)
+        if part.positions
+    )
+    statement = f"The losing positions are those of {found.second} with a different start"
+    remark = "Both games are proved, and their outcomes agree at every other position."
+    return Standing("proved", f"{statement}: {changes}", remark) if changes else None
+
+
+def of_quotient(found: Quotient) -> Standing:
+    statement = f"A misère quotient of {found.order} elements says who wins"
+    if found.status == "proved":
+        remark = f"The checker accepted a certificate for all positions. {found.reason}"
+        return Standing("proved", statement, remark)
+    remark = "The checker accepted it for any number of such heaps. It says nothing of larger ones."
+    top = found.checked_up_to
+    return Standing(f"checked up to {top}", f"{statement}, for heaps up to {top}", remark)
+
+
 def of_unproved_claim(game: Game, verdict: Verdict, table: Table | None) -> Standing:
     """A claim that the prover did not accept, held against the table."""
-    claim, statement = claim_of(game), f"The game claims: {verdict.description}"
-    if verdict.status == "refuted" or claim is None or table is None:
+    statement = f"The game claims: {verdict.description}"
+    tests = list(filter(None, map(_test_of, claims := claims_of(game))))
+    if verdict.status == "refuted" or table is None or len(tests) < len(claims):
         status = "refuted" if verdict.status == "refuted" else "declared"
         return Standing(status, statement, verdict.reason)
-    pairs, size = Pairs(claim._slope), len(table)
-    claimed = np.zeros_like(table, np.bool_, subok=False)
-    for x, y in (pair for pair in map(pairs.pair, range(size)) if pair[1] < size):
-        claimed[x, y] = claimed[y, x] = True
-    if wrong := np.argwhere(claimed != (table == 0)).tolist():
-        remark = f"The table disagrees at {show(tuple(min(wrong, key=sum)))}."
+    cells = np.ma.ndenumerate(table)
+    if wrong := [at for at, value in cells if not all(fits(at, int(value)) for fits in tests)]:
+        remark = f"The table disagrees at {show(min(wrong, key=by_total))}."
         return Standing("refuted", statement, remark)
     remark = f"It fits the table, but is not proved: {verdict.reason}"
-    return Standing(f"checked up to {size - 1}", statement, remark)
+    return Standing(f"checked up to {max(table.shape) - 1}", statement, remark)
+
+
+def _test_of(claim: Claim) -> Callable[[Cell, int], bool] | None:
+    """Whether a position's value fits the claim. There is no such test of "for some n"."""
+    if isinstance(claim, BeattyPairs):
+        pairs = Pairs(claim._slope)
+        return lambda at, value: (at in pairs) == (value == 0)
+    if isinstance(claim, Condition) and not has_index(claim):
+        return lambda at, value: holds_at(claim, at) == (value == 0)
+    return (lambda at, value: value_at(claim, at) == value) if isinstance(claim, Term) else None
 
 
 def of_period(found: Periodicity) -> Standing:
@@ -82,6 +123,11 @@ def of_period(found: Periodicity) -> Standing:
         statement = f"No period is proved; heaps up to {found.checked_up_to:,} were computed"
         return Standing("computed", statement, f"The period command reports: {found.reason}")
     statement = f"The values have period {found.period} from heap {found.preperiod} on"
+    if found.saltus:
+        statement = (
+            f"From heap {found.preperiod} on, {found.period} more in a heap "
+            f"adds {found.saltus} to its value"
+        )
     return Standing("proved", statement, found.reason)
 
 

@@ -8,17 +8,18 @@ from typing import NamedTuple
 
 from markupsafe import Markup
 
+from gametheory.analysis.comparison import Comparison
 from gametheory.analysis.period import Periodicity, period
+from gametheory.analysis.quotient import Quotient, quotient
 from gametheory.errors import TooLargeError
 from gametheory.explain.pages import standing
 from gametheory.explain.pages.catalogue import identity, public_name
 from gametheory.explain.pages.pairs import Pairs, Recipe, recipe_for
 from gametheory.explain.pages.pictures.frame import Frame
 from gametheory.explain.pages.pictures.heaps import frame_for
-from gametheory.explain.pages.prose import prose_of
-from gametheory.explain.pages.relatives import relatives
+from gametheory.explain.pages.prose import formula_in_words, prose_of
+from gametheory.explain.pages.relatives import comparisons, relatives
 from gametheory.explain.pages.small_positions import (
-    Cell,
     own_examples,
     small_positions,
     table_axes,
@@ -27,18 +28,23 @@ from gametheory.explain.pages.stages import Stage, stages
 from gametheory.explain.pages.standing import Standing
 from gametheory.explain.pages.table_sizes import SEARCH_LIMIT, affordable_table
 from gametheory.proof.beatty.theorem import BeattyTheorem
+from gametheory.proof.claims import formula_of
 from gametheory.proof.store import stored_verdict
 from gametheory.proof.theorem import Report
 from gametheory.proof.verdict import Verdict
+from gametheory.rules.cells import Cell
+from gametheory.rules.domain import accept_position
 from gametheory.rules.game import Game, Position, normal_form
 from gametheory.rules.heap_game import takes_of
 from gametheory.rules.kind import kind_of
 from gametheory.rules.registry import load_game
 from gametheory.support.limits import limits
 from gametheory.support.numerals import shorten
+from gametheory.values.loopy import Value
 from gametheory.values.table import Table
 
 _HEAPS_FOR_A_PERIOD = 5000
+_HEAPS_FOR_A_QUOTIENT, _MAX_ORDER = 200, 100
 
 
 class Drawn(NamedTuple):
@@ -58,16 +64,16 @@ class Study:
 
     def __init__(self, spec: str, links: Mapping[str, str], folder: Path) -> None:
         self.game = game = load_game(spec)
-        self.name = public_name(spec)
+        self.name = public_name(spec, game)
         self.folder = folder
         self._links = links
-        self.misere = kind_of(game).misere
+        self.misere, self.loopy = kind_of(game).misere, kind_of(game).loopy
         self.provable = normal_form(game) is not None
         self.prose = prose_of(game)
         self.small = small_positions(game)
         self.axes = table_axes(game)
         self.of_heaps = game.heaps is not None or kind_of(game).loose_heaps
-        self.splits = kind_of(game).loose_heaps and not self.misere
+        self.splits = kind_of(game).loose_heaps and not (self.misere or self.loopy)
         self.own_examples = own_examples(game)
 
     @cached_property
@@ -84,21 +90,39 @@ class Study:
         )
 
     @cached_property
+    def vertices(self) -> list[Position]:
+        """For tokens on a graph that the page can draw whole, its vertices."""
+        arcs, stage = kind_of(self.game).arcs, self.stages[0] if self.stages else None
+        if arcs and stage and stage.drawing and stage.drawing.has_tokens:
+            return list(arcs) if len(stage.small.graph) == len(arcs) else []
+        return []
+
+    @cached_property
     def table(self) -> Table | None:
         return affordable_table(self.game, self.axes)
 
     @cached_property
     def relatives(self) -> list[Game]:
-        return relatives(self.game)
+        return relatives(self.game) if self.axes else []
 
     @cached_property
     def periodicity(self) -> Periodicity | None:
-        if self.game.heaps == 1 or self.splits:
+        if self.axes and (self.game.heaps == 1 or self.splits):
             with suppress(TooLargeError), limits(positions=SEARCH_LIMIT):
                 if takes_of(self.game) is not None:
-                    return period(self.game, up_to=_HEAPS_FOR_A_PERIOD)
+                    return period(self.game, up_to=_HEAPS_FOR_A_PERIOD, saltus=True)
                 if self.table is not None:
-                    return period(self.game, up_to=len(self.table) - 1)
+                    return period(self.game, up_to=len(self.table) - 1, saltus=True)
+        return None
+
+    @cached_property
+    def comparisons(self) -> list[Comparison]:
+        return comparisons(self.game, self.relatives)
+
+    @cached_property
+    def quotient(self) -> Quotient | None:
+        if self.misere and kind_of(self.game).loose_heaps:
+            return quotient(self.game, up_to=_HEAPS_FOR_A_QUOTIENT, max_order=_MAX_ORDER)
         return None
 
     @cached_property
@@ -135,10 +159,14 @@ class Study:
             self.claimed
             and not self.claimed.theorem
             and standing.of_unproved_claim(self.game, self.claimed, self.table),
+            *map(standing.of_different_start, self.comparisons[:1] if self.misere else ()),
             self.proof and standing.of_proof(self.proof),
+            self.quotient and standing.of_quotient(self.quotient),
             self.periodicity and standing.of_period(self.periodicity),
-            self.small and standing.of_closed_form(self.game, self.small),
         ]
+        declared = self.small and standing.of_closed_form(self.game, self.small)
+        if formula_in_words(self.game) or not (self.proof and formula_of(self.game) is not None):
+            found.append(declared)
         return [entry for entry in found if isinstance(entry, Standing)]
 
     @cached_property
@@ -165,7 +193,7 @@ class Study:
             stage = self.stages[address[0]]
             frame, line = stage.drawing, stage.small.line_to(start)
         else:
-            frame, line = frame_for(self.game, [start, *options]), [start]
+            frame, line = frame_for(self._game_at(start), [start, *options]), [start]
         if frame is None:
             return None
         moves = [frame.picture([*line, option], moved=True) for option in options]
@@ -174,17 +202,26 @@ class Study:
     def shown(self, position: Position) -> str:
         """A small position in the text: its picture, or else its name."""
         drawn = self.moves_drawn(position, []) if self.pictured else None
-        return drawn.start if drawn else self.game.show_position(position)
+        return drawn.start if drawn else self.label(position)
+
+    def label(self, position: Position) -> str:
+        return self._game_at(position).show_position(position)
+
+    def _game_at(self, position: Position) -> Game:
+        """Several tokens on a graph are a position of a sum."""
+        return accept_position(self.game, position)[0] if kind_of(self.game).arcs else self.game
 
     def move(self, position: Position, option: Position) -> str:
         """A move in words, short enough for a caption."""
-        words = self.game.describe_move(position, option)
+        words = self._game_at(position).describe_move(position, option)
         if self.pictured:  # the picture says what is left
             words = words.removesuffix(f", leaving {self.game.show_position(option)}")
         return shorten(words, 160)
 
-    def heap_values(self, position: Position) -> list[int]:
-        """The values of several heaps that are separate games, if the table has them all."""
+    def part_values(self, position: Position) -> list[Value]:
+        """The values of several heaps or tokens that are separate games, if all are at hand."""
+        if self.small and self.vertices and not self.misere and position not in self.small.graph:
+            return list(map(self.small.value, position))
         table = self.table
         if not self.splits or table is None or max(position) >= len(table):
             return []

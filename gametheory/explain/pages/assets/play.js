@@ -224,8 +224,10 @@ class Match {
       selected: clicks.pieces,
       preview: move ? [...move.picks, ...changes(here, piecesOf(move))] : [],
       hinted: this.hinted,
-      revealed: this.control("reveal").checked ? board.losing : [],
     };
+    for (const [outcome, pieces] of Object.entries(board.outcomes)) {
+      marks[`is-${outcome}`] = this.control("reveal").checked ? pieces : [];
+    }
     const tiles = scenes.slice(1).map((scene, turn) => new Set(less(scenes[turn], scene)));
     const sets = Object.entries(marks).map(([name, pieces]) => [name, new Set(pieces)]);
     this.stage.mark(Object.fromEntries(sets), tiles);

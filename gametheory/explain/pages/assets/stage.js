@@ -71,7 +71,7 @@ class Stage {
   mark(marks, tiles) {
     this.keepingFocus(() => {
       for (const place of this.places) {
-        const piece = Number(place.dataset.piece);
+        const piece = Number(place.dataset.on ?? place.dataset.piece); // a name goes with its vertex
         for (const [name, pieces] of Object.entries(marks)) {
           place.classList.toggle(`gt-${name}`, pieces.has(piece));
         }

@@ -16,10 +16,10 @@ Points: TypeAlias = Mapping[Any, complex]
 
 RADIUS = 13
 LINE_HEIGHT = 15
-_LETTER_WIDTH = 8.6
 _LETTERS_IN_LINE = 14
 _GAP = 20  # between two vertices
 _LAYOUTS_TRIED = 16
+_MAX_UNTANGLED = 60  # edges
 
 
 def lines_of(label: str) -> list[str]:
@@ -29,8 +29,7 @@ def lines_of(label: str) -> list[str]:
 def half_size(label: str) -> complex:
     """From the centre to a corner of a box that holds the whole label."""
     lines = lines_of(label) or [""]
-    letters = max(sum(1 + (unicodedata.east_asian_width(c) in "WF") for c in s) for s in lines)
-    width = max(RADIUS, round(letters * _LETTER_WIDTH / 2) + 4)
+    width = max(RADIUS, round(max(sum(map(_width, line)) for line in lines) / 2) + 3)
     return complex(width, RADIUS + LINE_HEIGHT * (len(lines) - 1) // 2)
 
 
@@ -39,14 +38,15 @@ def is_cell(node: object) -> bool:
 
 
 def lay_out(graph: "nx.Graph[Any]", halves: Points) -> Points:
-    """The layout that needs the least room to keep boxes of these sizes apart."""
+    """A layout that keeps boxes of these sizes apart, in little room and with few crossings."""
     gap = _GAP + 12 * graph.is_directed()  # room for an arrow's head
+    flat = (sum(halves.values()).imag / sum(halves.values()).real) ** 0.5  # as the boxes are
     scaled = (
         {node: at * scale for node, at in points.items()}
-        for points in _layouts(graph)
+        for points in _layouts(graph, flat)
         if (scale := _scale(graph, points, halves, gap)) < inf
     )
-    best = min(scaled, key=_extent)
+    best = min(scaled, key=lambda points: _extent(points) * (1 + 3 * _tangle(graph, points)))
     return {node: complex(round(at.real), round(at.imag)) for node, at in best.items()}
 
 
@@ -63,18 +63,27 @@ def edge_path(ends: Points, halves: Points, *, directed: bool, bent: bool) -> st
     return path + (arrow_head(route[-2], route[-1], 5) if directed else "")
 
 
-def _layouts(graph: "nx.Graph[Any]") -> Iterator[Points]:
+def _width(letter: str) -> float:
+    """In pixels, generously, since the font is the reader's."""
+    if letter in "mwMW@%" or unicodedata.east_asian_width(letter) in "WF":
+        return 15
+    return 6 if letter in "fijlrt()[],.:;' -" else 11 if letter.isupper() else 9.8
+
+
+def _layouts(graph: "nx.Graph[Any]", flat: float) -> Iterator[Points]:
     """The places that the graph asks for, or that its names suggest, or else several tries."""
     given = {node: complex(x, -y) for node, (x, y) in nx.get_node_attributes(graph, "pos").items()}
     if len(set(given.values())) == len(graph):
         yield given
     elif all(map(is_cell, graph)):
-        yield {(row, column): complex(column, row) for row, column in graph}
+        yield {(row, column): complex(column, row * flat) for row, column in graph}
     else:
         yield {node: cmath.rect(1, cmath.tau * i / len(graph)) for i, node in enumerate(graph)}
         for seed in range(_LAYOUTS_TRIED):
-            layout = nx.spring_layout(graph.to_undirected(), weight=None, seed=seed)
-            yield {node: complex(*xy) for node, xy in layout.items()}
+            layout = nx.spring_layout(
+                graph.to_undirected(), k=(None, 1)[seed % 2], iterations=150, weight=None, seed=seed
+            )
+            yield {node: complex(x, y * flat) for node, (x, y) in layout.items()}
 
 
 def _scale(graph: "nx.Graph[Any]", points: Points, halves: Points, gap: int) -> float:
@@ -97,6 +106,19 @@ def _scale(graph: "nx.Graph[Any]", points: Points, halves: Points, gap: int) -> 
 
     apart = max((parting(*pair) for pair in combinations(points, 2)), default=1.0)
     return max(apart, min(max(clearing(), default=0), 2 * apart))
+
+
+def _tangle(graph: "nx.Graph[Any]", points: Points) -> float:
+    """The crossings for each edge."""
+
+    def straddles(line: tuple[complex, complex], other: tuple[complex, complex]) -> bool:
+        sides = [((end - line[0]) * (line[1] - line[0]).conjugate()).imag for end in other]
+        return sides[0] * sides[1] < -1e-6
+
+    lines = [(points[start], points[end]) for start, end in graph.edges()]
+    if not 0 < len(lines) <= _MAX_UNTANGLED:
+        return 0
+    return sum(straddles(a, b) and straddles(b, a) for a, b in combinations(lines, 2)) / len(lines)
 
 
 def _extent(points: Points) -> float:

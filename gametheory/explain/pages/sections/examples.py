@@ -1,6 +1,8 @@
 """Worked examples: positions with their winning moves, and why a losing one is lost."""
 
 from dataclasses import dataclass
+from functools import partial, reduce
+from operator import xor
 
 from gametheory.analysis.solve import Solution, solve
 from gametheory.errors import TooLargeError
@@ -31,7 +33,7 @@ def section(study: Study) -> Section | None:
     examples = [_example(study, position) for position in study.examples[:_EXAMPLES_SHOWN]]
     small = study.small
     trap = _trap(small, examples) if small and small.size else None
-    html = render("examples", study=study, examples=examples, trap=trap)
+    html = render("examples", study=study, examples=examples, trap=trap, xor=partial(reduce, xor))
     return Section("Worked examples", html)
 
 

@@ -29,7 +29,7 @@ def _first_losing(study: Study, table: Table) -> tuple[list[str], bool]:
     )
     kept = [cell for cell in cells if not mirrored or list(cell) == sorted(cell)]
     if study.game.heaps:  # the table holds only some of the positions of a larger total
-        kept = [cell for cell in kept if sum(cell) < len(table)]
+        kept = [cell for cell in kept if sum(cell) < max(table.shape)]
     if not study.of_heaps:  # sizes of boards
         kept = [cell for cell in kept if all(cell)]
     kept.sort(key=by_total)

@@ -50,8 +50,8 @@ def _board(study: Study, stage: Stage) -> dict[str, object]:
     def record(position: Position) -> dict[str, object]:
         options, best = [index[to] for to in small.options(position)], small.best_moves(position)
         entry: dict[str, object] = {
-            "label": study.game.show_position(position),
-            "value": small.value(position),
+            "label": small.game.show_position(position),
+            "value": str(small.value(position)),
             "outcome": small.outcome(position),
             "options": options,
             "best": [index[to] for to in best],
@@ -67,9 +67,7 @@ def _board(study: Study, stage: Stage) -> dict[str, object]:
         "look": frame and frame.look,
         "named": not study.pictured,
         "always": sorted(always),
-        "losing": [frame.number(at) for at in index if small.outcome(at) == "P"]
-        if frame and small.size
-        else [],
+        "outcomes": _outcomes(study, stage, frame) if frame else {},
         "box": frame.whole_box if frame and small.size else None,
         "positions": list(map(record, index)),
     }
@@ -93,20 +91,23 @@ def _boxes(stage: Stage, frame: Frame) -> dict[Position, Box]:
 
 
 def _good_starts(study: Study) -> list[Position]:
-    """Games that the first player can win, but not with one move: examples and long ones first."""
-    lengths: dict[Position, int] = {}
-    won, hard = set(), set()
-    for stage in study.stages:
-        small = stage.small
-        lengths |= {at: small.length[at] for at in stage.index}
-        won |= {at for at in stage.index if small.outcome(at) == "N"}
-        hard |= {at for at in stage.index if all(map(small.options, small.winning_moves(at)))}
-    ordered = sorted(lengths, key=lengths.__getitem__, reverse=True)
-    own = [at for at in ordered if at in won and at in study.own_examples]
-    movable = [at for at in ordered if lengths[at]]
-    return (
-        list(dict.fromkeys(own + [at for at in movable if at in won and at in hard])) or ordered[:1]
-    )
+    """Games that the first player can win: the examples, then long ones that take several moves."""
+    small_of = {at: stage.small for stage in study.stages for at in stage.index}
+    movable = [at for at, small in small_of.items() if small.options(at)]
+    movable.sort(key=lambda at: -small_of[at].length[at])
+    won = [at for at in movable if small_of[at].outcome(at) == "N"]
+    hard = [at for at in won if all(map(small_of[at].options, small_of[at].winning_moves(at)))]
+    own = [at for at in won if at in study.own_examples]
+    return list(dict.fromkeys(own + hard)) or won or movable
+
+
+def _outcomes(study: Study, stage: Stage, frame: Frame) -> dict[str, list[int]]:
+    """Where a place is a position, or holds a token: those that are losing, and those drawn."""
+    places, small = stage.index if stage.small.size else study.vertices, study.stages[0].small
+    return {
+        name: [frame.number(at) for at in places if small.outcome(at) == outcome]
+        for name, outcome in (("losing", "P"), ("drawn", "D"))
+    }
 
 
 def _in_menu_order(study: Study) -> list[Position]:

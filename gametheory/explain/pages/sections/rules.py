@@ -3,8 +3,9 @@
 import re
 
 from gametheory.explain.pages.markup import Section, render
-from gametheory.explain.pages.small_positions import Cell, SmallPositions, has_no_empty_heap
+from gametheory.explain.pages.small_positions import SmallPositions, has_no_empty_heap
 from gametheory.explain.pages.study import Study
+from gametheory.rules.cells import Cell
 from gametheory.rules.game import Game, Position, normal_form
 from gametheory.rules.heap_game import takes_of
 from gametheory.rules.kind import kind_of
@@ -16,11 +17,11 @@ _MOVES_SHOWN = 7
 
 
 def section(study: Study) -> Section:
-    rules, small = normal_form(study.game), study.small
+    rules, small = normal_form(kind_of(study.game).base), study.small
     context: dict[str, object] = {"piece": None, "options": None}
     if small and small.has_moves:
         context |= _moves_on_board(small, rules) if small.size else _moves_as_pictures(study, small)
-    moves = _moves_in_words(study.game)
+    moves = _moves_in_words(kind_of(study.game).base)
     terminal = condition_in_words(rules.terminal) if rules and rules.terminal is not None else ""
     domain = condition_in_words(rules.domain) if rules and rules.domain is not None else ""
     letters = _letters([terminal, domain, *(words for _, words in moves)]) if rules else []
@@ -46,7 +47,7 @@ def _moves_in_words(game: Game) -> list[tuple[str | None, str]]:
     """Each listed move, after its name if it has one."""
     if rules := normal_form(game):
         return [(move._name, move_in_words(move)) for move in rules.moves]
-    return [(None, str(take)) for take in takes_of(kind_of(game).base) or ()]
+    return [(None, str(take)) for take in takes_of(game) or ()]
 
 
 def _moves_on_board(small: SmallPositions, rules: Rules | None) -> dict[str, object]:
@@ -79,7 +80,7 @@ def _moves_as_pictures(study: Study, small: SmallPositions) -> dict[str, object]
         count = len(small.options(at))
         return count > 0 and has_no_empty_heap(at), count, -len(str(at)), small.length[at]
 
-    few = [at for at in small.graph if len(small.options(at)) <= _MOVES_SHOWN]
-    start = max(few, key=merit)
+    most = max(_MOVES_SHOWN, min(filter(None, map(len, small.graph.succ.values()))))
+    start = max((at for at in small.graph if len(small.options(at)) <= most), key=merit)
     options = small.options(start)
     return {"start": start, "options": options, "drawn": study.moves_drawn(start, options)}

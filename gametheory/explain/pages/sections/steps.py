@@ -18,14 +18,18 @@ class Slide:
     """One frame: what it colours, and why.
 
     Attributes:
-        kind: "stuck" colours the positions with no move in misère play, and "rest" those that
-            are left after the last step that is spelt out.
+        kind: "stuck" colours the positions with no move in misère play, "rest" those that are
+            left after the last step that is spelt out, and "drawn" those that no step reaches.
     """
 
-    kind: Literal["stuck", "losing", "winning", "rest"]
+    kind: Literal["stuck", "losing", "winning", "rest", "drawn"]
     step: int = 0
     losing: list[Position] = field(default_factory=list)
     winning: dict[Position, Position] = field(default_factory=dict)
+    drawn: list[Position] = field(default_factory=list)
+
+    def __contains__(self, position: Position) -> bool:
+        return position in self.losing or position in self.winning or position in self.drawn
 
 
 def section(study: Study) -> Section:
@@ -36,7 +40,7 @@ def section(study: Study) -> Section:
     if small.size:
         graph, shown = small.graph, small.cells
     else:
-        graph = small.below(small.largest_within(_POSITIONS_SHOWN))
+        graph = small.graph if study.vertices else small.largest_within(_POSITIONS_SHOWN)
         shown = sorted(graph, key=small.length.__getitem__)
     html = render(
         "steps", study=study, slides=slides(graph, shown, misere=study.misere), shown=shown
@@ -63,4 +67,6 @@ def slides(graph: Graph, shown: list[Position], *, misere: bool) -> list[Slide]:
         losing = [at for wave in rest for at in wave.losing]
         winning = {at: to for wave in rest for at, to in wave.winning.items()}
         frames.append(Slide("rest", losing=losing, winning=winning))
+    if drawn := [at for at in shown if not any(at in frame for frame in frames)]:
+        frames.append(Slide("drawn", drawn=drawn))
     return frames

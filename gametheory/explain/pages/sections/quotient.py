@@ -1,0 +1,49 @@
+"""A misère quotient, and how to win with it."""
+
+from itertools import combinations, islice
+
+from gametheory.analysis.quotient import Quotient, typeset
+from gametheory.explain.pages.markup import Section, render
+from gametheory.explain.pages.sections.proof import certificate
+from gametheory.explain.pages.study import Study
+from gametheory.rules.heap_game import Heaps
+
+_MAX_HEAPS_LISTED = 120
+_ROW = 10
+_MAX_TABULATED = 12  # elements
+_EXAMPLE_HEAPS, _EXAMPLES_TRIED = 20, 60
+
+
+def section(study: Study) -> Section | None:
+    if (found := study.quotient) is None:
+        return None
+    monoid, words = found.theorem.quotient, found.theorem.presentation.words
+    listed = len(found.heaps) if found.period is None else (found.preperiod or 0) + found.period
+    html = render(
+        "quotient",
+        study=study,
+        found=found,
+        typeset=typeset,
+        listed=range(min(listed, _MAX_HEAPS_LISTED)),
+        whole=listed <= _MAX_HEAPS_LISTED,
+        row=_ROW,
+        words=words if found.order <= _MAX_TABULATED else {},
+        product=lambda first, second: words[monoid.product.item(first, second)],
+        element=lambda heaps: words[monoid.total(heaps)],
+        example=_example(found),
+        certificate=certificate(study, found.save),
+    )
+    return Section("The misère quotient", html)
+
+
+def _example(found: Quotient) -> tuple[Heaps, Heaps] | None:
+    """A winning position of several heaps, too large to work out in one's head, and its move."""
+    sizes = range(min(found.checked_up_to, _EXAMPLE_HEAPS), 0, -1)
+    positions = (heaps[::-1] for count in (3, 2) for heaps in combinations(sizes, count))
+    moves = (
+        (position, option)
+        for position in islice(positions, _EXAMPLES_TRIED)
+        if all(found.heaps[heap] != found.heaps[0] for heap in position)
+        for option in found.theorem.options_with_value(position, 0)
+    )
+    return next(moves, None)
