@@ -139,8 +139,11 @@ def test_a_script_keeps_a_name_as_a_comment_and_signs_its_quotients(tmp_path):
     assert "x1+2*q1minus=x2+2*q1+1" in script
 
 
-def test_pairs_with_a_huge_slope_have_no_formula():
-    assert prove(load_game("fraenkel:10^7")).as_data()["formula"] is None
+def test_pairs_with_a_huge_slope_have_no_formula_and_no_automaton(tmp_path):
+    verdict = prove(load_game("fraenkel:10^7"))
+    assert verdict.as_data()["formula"] is None
+    with pytest.raises(GameError, match="too large for an automaton"):
+        verdict.save_walnut(tmp_path)
 
 
 def test_only_a_theorem_goes_to_walnut(tmp_path):

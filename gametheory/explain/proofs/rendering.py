@@ -64,7 +64,9 @@ def as_latex(report: Report | None, summary: str) -> str:
         lines.append(rf"\section*{{{heading}}}")
         for step in steps:
             verdict = rf" \emph{{({_latex(step.verdict)})}}" if step.verdict else ""
-            lines.append(rf"\paragraph{{{_latex(step.title)}.}} {_latex(step.words)}{verdict}")
+            lines.append(
+                rf"\paragraph{{{_latex(step.title)}.}} {_latex(_capital(step.words))}{verdict}"
+            )
             lines += [_LATEX_FORMULA % formula.latex for formula in step.formulas]
     for diagram in report.diagrams if report else ():
         lines += ["", r"\begin{figure}[htbp]\centering", as_tikz(diagram)]
@@ -82,7 +84,9 @@ def as_html(report: Report | None, summary: str) -> str:
         parts.append(f"<h4>{heading}</h4>")
         for step in steps:
             verdict = f" <em>({escape(step.verdict)})</em>" if step.verdict else ""
-            parts.append(f"<p><b>{escape(step.title)}.</b> {escape(step.words)}{verdict}</p>")
+            parts.append(
+                f"<p><b>{escape(step.title)}.</b> {escape(_capital(step.words))}{verdict}</p>"
+            )
             parts += [convert(formula.latex, display="block") for formula in step.formulas]
     for diagram in report.diagrams if report else ():
         caption = f"<figcaption>{escape(diagram.caption)}</figcaption>"
@@ -112,6 +116,10 @@ def _text_lines(step: Step) -> list[str]:
         break_long_words=False,
     )
     return [*words, *(f"      {formula.text}" for formula in step.formulas)]
+
+
+def _capital(words: str) -> str:
+    return words[:1].upper() + words[1:]
 
 
 def _text_table(diagram: Diagram) -> str:

@@ -6,10 +6,11 @@ from dataclasses import dataclass
 from itertools import count, product
 from typing import TYPE_CHECKING
 
-from gametheory.errors import GameError, RuleError
+from gametheory.errors import GameError, RuleError, TooLargeError
 from gametheory.proof.beatty.reach import Pairs
 from gametheory.proof.beatty.statement import Statement
 from gametheory.proof.kernel import RejectedError
+from gametheory.proof.kernel.automata.budget import within
 from gametheory.proof.kernel.beatty.checker import check_proof
 from gametheory.proof.kernel.beatty.obligations import SIDES
 from gametheory.proof.methods import rules_of
@@ -23,6 +24,9 @@ from gametheory.rules.surds import Surd
 
 if TYPE_CHECKING:
     from gametheory.proof.kernel.automata.dfa import Automaton
+
+_MAX_AUTOMATON_GAP = 12  # each heap's digits then run from 0 to the gap
+_AUTOMATON_WORK = 30_000_000  # about half a minute
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,8 +65,14 @@ class BeattyTheorem(VectorTheorem):
         from gametheory.proof.kernel.automata.numeration import ZECKENDORF
 
         _require_covered(value)
+        if self.pairs.gap > _MAX_AUTOMATON_GAP:
+            raise TooLargeError(
+                f"pairs with β − α above {_MAX_AUTOMATON_GAP} are too large for an automaton; "
+                "use their formula"
+            )
         pairs = beatty_condition(self.slope)
-        return automaton_of(pairs, 2, numeration_for(pairs) or ZECKENDORF)
+        with within(work=_AUTOMATON_WORK):
+            return automaton_of(pairs, 2, numeration_for(pairs) or ZECKENDORF)
 
     def states(self, claim: object) -> bool | None:
         return claim._slope == self.slope if isinstance(claim, BeattyPairs) else None
