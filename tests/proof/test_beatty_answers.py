@@ -148,8 +148,9 @@ def test_solve_lists_all_three_winning_moves(wythoff, size):
 
 
 def test_solve_proves_the_claim_when_it_needs_it(cli):
-    answer = cli("solve r-wythoff 10^100 3 --json").json
-    assert (answer["grundy"], answer["winning_moves"]) == (None, [[5, 3]])
+    low, high = pair(10**99)
+    answer = cli("solve r-wythoff 10^100", low, "--json").json
+    assert (answer["grundy"], answer["winning_moves"]) == (None, [[high, low]])
 
 
 def test_too_many_winning_moves_are_listed_lazily():

@@ -7,6 +7,7 @@ import pytest
 
 from gametheory import check, limits, load_game, prove
 from gametheory.errors import TooLargeError
+from gametheory.proof.beatty import prover
 from gametheory.proof.kernel.beatty import checker
 
 WYTHOFF = load_game("wythoff")
@@ -68,6 +69,7 @@ def test_a_sum_may_not_grow_without_bound():
 @pytest.mark.parametrize(("game", "for_all"), [("wythoff", None), ("fraenkel", "a")])
 def test_a_proof_too_long_to_check_leaves_the_claim_unknown(monkeypatch, game, for_all):
     monkeypatch.setattr(checker, "MAX_WORK", -(10**9))
+    monkeypatch.setattr(prover, "_refuted_member", lambda *_: None)  # five more searches
     with limits(positions=1):  # or automata would prove it
         verdict = prove(load_game(game), for_all=for_all)
     assert (verdict.status, verdict.report().theorem.title) == ("unknown", "Claim")

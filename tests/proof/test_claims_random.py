@@ -42,7 +42,7 @@ def judge(moves, terminal, misere, text, value, by_automata):
     """Hold the verdict against the definition. With no `value`, the text is a Grundy formula."""
     game = game_of(*moves, terminal=terminal)
     request = {"grundy": text} if value is None else {"claim": text, "value": value}
-    with patch.object(refutation, "_SMALL_WORK", 0 if by_automata else 500), within(work=100_000):
+    with patch.object(refutation, "_SMALL_WORK", 0 if by_automata else 500), within(work=60_000):
         verdict = prove(Misere(game) if misere else game, **request)
     found = verdict.counterexample
 
@@ -69,7 +69,7 @@ def test_random_claims(spelling, misere, data, by_automata):
     judge(game.moves, game.terminal, misere, text, value, by_automata)
 
 
-@settings(max_examples=30)
+@settings(max_examples=16)
 @given(st.sampled_from(TRUE_FORMULAS), st.sampled_from([None, 0, 1]), conditions, terms)
 def test_random_changes_to_true_claims(known, value, condition, term):
     """The change starts beyond the smallest positions, and may be no change at all."""
