@@ -238,6 +238,7 @@ class Match {
     const { misere } = this.data;
     const labelOf = (index) => board.positions[index].label;
     this.mark();
+    this.stage.describe(`The position ${position.label}`);
     const prompts = {
       arranging:
         board.look === "grid"

@@ -40,6 +40,11 @@ class Stage {
     return this.element.querySelector(`[data-piece="${piece}"]`).getAttribute("aria-label");
   }
 
+  /** What a screen reader says of the whole picture. */
+  describe(words) {
+    this.element.querySelector("svg")?.setAttribute("aria-label", words);
+  }
+
   /** How large a part of a picture would be drawn here, where 1 is its natural size. */
   scaleOf([left, top, right, bottom]) {
     const { clientWidth, clientHeight } = this.element;
