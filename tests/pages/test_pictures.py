@@ -6,7 +6,7 @@ import networkx as nx
 import pytest
 from hypothesis import given
 
-from gametheory import Game, RuleError, grundy_table, load_game
+from gametheory import DigraphGame, Game, RuleError, grundy_table, load_game
 from gametheory.explain.heat_map import heat_map
 from gametheory.explain.pages.formulas import displayed
 from gametheory.explain.pages.pictures import layout
@@ -43,6 +43,13 @@ class Hidden(Game):
 def test_a_picture_that_misses_a_move_is_not_played_on():
     assert Stage(small_part(Hidden(), (3, 0))).frame is not None
     assert Stage(small_part(Hidden(), (3, 1))).frame is None
+
+
+def test_a_graph_too_large_to_draw_is_not_drawn_for_every_position(monkeypatch):
+    game, asked = DigraphGame(nx.path_graph(500, nx.DiGraph)), set()
+    diagram = DigraphGame.diagram
+    monkeypatch.setattr(DigraphGame, "diagram", lambda _, at: asked.add(at) or diagram(game, at))
+    assert (Stage(small_part(game, 0)).frame, asked) == (None, {0})
 
 
 def test_a_look_that_cannot_be_drawn_is_refused():

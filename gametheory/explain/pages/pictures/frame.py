@@ -64,9 +64,9 @@ class Frame:
         self._scenes = {at: frozenset(map(self.pieces.__getitem__, parts[at])) for at in parts}
 
     @property
-    def drawable(self) -> bool:
+    def fits(self) -> bool:
         edges = self._whole.number_of_edges() if self.look == "graph" else 0
-        return 0 < len(self._whole) + edges <= MAX_PIECES
+        return len(self._whole) + edges <= MAX_PIECES
 
     def scene(self, position: Position) -> Scene:
         return self._scenes[position]

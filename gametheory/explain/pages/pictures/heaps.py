@@ -24,8 +24,6 @@ _MAX_REORDERED = 3  # pieces of a heap
 class Grid(Frame):
     """Two heaps as the column and the row of one piece."""
 
-    drawable = True
-
     def __init__(self, game: Game, positions: Iterable[Position], size: int) -> None:
         super().__init__(game, positions)
         self.size = size
@@ -60,7 +58,6 @@ class Grid(Frame):
 class Counters(Frame):
     """Each heap as a row of counters. A click takes a counter and those to its right."""
 
-    drawable = True
     takes, splits, cuts, from_the_middle = True, False, False, False
 
     def box(self, scene: Scene) -> Box:
@@ -176,8 +173,10 @@ def frame_for(game: Game, positions: Sequence[Position]) -> Frame | None:
     """The drawing of some positions: the game's own, or else counters. None if none fits."""
     loose = kind_of(game).loose_heaps
     if not loose and game.diagram(positions[0]) is not None:
+        if not Frame(game, positions[:1]).fits:  # before all the other diagrams are made
+            return None
         frame = Frame(game, positions)
-        return frame if frame.drawable else None
+        return frame if frame.fits and frame.pieces else None
     if (loose or game.heaps) and 0 < max(map(sum, positions)) <= MAX_COUNTERS:
         return Rows(game, positions) if loose else Counters(game, positions)
     return None
