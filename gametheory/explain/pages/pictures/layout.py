@@ -9,6 +9,8 @@ from textwrap import wrap
 from typing import Any, TypeAlias
 
 import networkx as nx
+import numpy as np
+from numpy.typing import NDArray
 
 from gametheory.explain.pages.pictures.board_paths import arrow_head, point
 
@@ -18,8 +20,9 @@ RADIUS = 13
 LINE_HEIGHT = 15
 _LETTERS_IN_LINE = 14
 _GAP = 20  # between two vertices
-_LAYOUTS_TRIED = 16
-_MAX_UNTANGLED = 60  # edges
+_LAYOUTS_TRIED, _PUSHES = 16, 30
+_FEW = 15  # vertices, which get up to twice the room so that no edge touches one
+_MAX_UNTANGLED = 100  # edges
 
 
 def lines_of(label: str) -> list[str]:
@@ -83,7 +86,17 @@ def _layouts(graph: "nx.Graph[Any]", flat: float) -> Iterator[Points]:
             layout = nx.spring_layout(
                 graph.to_undirected(), k=(None, 1)[seed % 2], iterations=150, weight=None, seed=seed
             )
-            yield {node: complex(x, y * flat) for node, (x, y) in layout.items()}
+            points = _spread(np.array([complex(*layout[node]) for node in graph]))
+            yield {n: complex(at.real, at.imag * flat) for n, at in zip(graph, points, strict=True)}
+
+
+def _spread(points: NDArray[np.complex128]) -> NDArray[np.complex128]:
+    """Push apart what is crowded, since the closest two set the size of the whole picture."""
+    room = 1.6 / np.sqrt(len(points))
+    for _ in range(_PUSHES):
+        apart = points[:, None] - points
+        points = points + (apart * np.maximum(0, room / (abs(apart) + 1e-9) - 1)).sum(axis=1) / 3
+    return points
 
 
 def _scale(graph: "nx.Graph[Any]", points: Points, halves: Points, gap: int) -> float:
@@ -105,7 +118,7 @@ def _scale(graph: "nx.Graph[Any]", points: Points, halves: Points, gap: int) -> 
                     yield (reach + 3) / distance
 
     apart = max((parting(*pair) for pair in combinations(points, 2)), default=1.0)
-    return max(apart, min(max(clearing(), default=0), 2 * apart))
+    return max(apart, min(max(clearing(), default=0), apart * (2 if len(graph) <= _FEW else 1)))
 
 
 def _tangle(graph: "nx.Graph[Any]", points: Points) -> float:
