@@ -14,7 +14,7 @@ from gametheory.rules.game import Position
 from gametheory.support.limits import limits
 
 _EXAMPLES_SHOWN = 4
-_MOVES_SHOWN = 6
+_MOVES_SHOWN = 5
 _REPLIES_SHOWN = 14
 
 
