@@ -1,0 +1,63 @@
+"""Corners of the automata and quotient checkers that no ordinary proof reaches."""
+
+import copy
+from itertools import product
+
+import pytest
+
+from gametheory import GameError, Move, check, load_game, prove, quotient
+from gametheory.proof.automata.queries import accepts
+from gametheory.proof.kernel.automata.conditions import automaton_of
+from gametheory.proof.kernel.automata.numeration import BINARY, Numeration
+from gametheory.rules.text import read_condition
+from gametheory.symbols import nim_sum, x, y, z
+from support.claims import game_of
+
+
+def test_a_nim_sum_of_negative_numbers_is_pythons():
+    members = automaton_of(nim_sum(x - 1, y - 3) == z - 8, 3, BINARY)
+    for a, b, c in product(range(6), range(6), range(16)):
+        assert accepts(members, (a, b, c)) == ((a - 1) ^ (b - 3) == c - 8)
+
+
+def test_a_condition_may_not_read_a_further_track():
+    with pytest.raises(GameError, match="no heap z"):
+        automaton_of(x == z, 2, BINARY)
+
+
+@pytest.mark.parametrize(
+    ("text", "symmetric"),
+    [
+        ("x + y + z == 2", True),
+        ("x + y == z", False),
+        ("x == y + z", False),
+        ("x + z == y", False),
+        ("(x, y, z) in {(0, 1, 2), (1, 2, 0), (2, 0, 1)}", False),
+    ],
+)
+def test_a_set_is_symmetric_only_under_every_reordering(text, symmetric):
+    assert automaton_of(read_condition(text, 3), 3, BINARY).is_symmetric() == symmetric
+
+
+def test_numerations_are_named():
+    assert [str(Numeration(*n)) for n in [((3,), ()), ((2,), ())]] == ["base 3", "binary"]
+
+
+@pytest.mark.parametrize(
+    ("strategy", "status"),
+    [([[1, []], [0, []]], "proved"), ([[2, []]], "rejected"), ([[0, [], 0]], "rejected")],
+)
+def test_a_strategy_names_cases_of_the_game(strategy, status):
+    game = game_of(Move(1), Move(2))
+    certificate = prove(game, claim="x % 3 == 0").certificate
+    certificate["proof"]["automata"][0]["strategy"] = strategy
+    assert check(game, certificate).status == status
+
+
+def test_a_quotient_names_only_its_own_elements():
+    game = load_game("misere:octal:0.31")
+    found = quotient(game)
+    for change in ({"heaps": []}, {"heaps": [0, found.order]}, {"p_elements": [found.order]}):
+        certificate = copy.deepcopy(found.certificate)
+        certificate["proof"] |= change
+        assert check(game, certificate).status == "rejected"
