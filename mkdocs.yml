@@ -35,7 +35,8 @@ nav:
       - Publish:
           - how-to/publish-a-theorem.md
           - how-to/publish-tables-and-lists.md
-      - pages.md
+          - how-to/build-a-site.md
+          - how-to/play-on-a-page.md
   - Explanation:
       - theory.md
       - explanation/trust.md
@@ -65,6 +66,7 @@ nav:
       - reference/periods.md
       - reference/surveys.md
       - reference/certificates.md
+      - reference/pages.md
       - reference/api.md
       - reference/benchmarks.md
       - reference/development.md
