@@ -291,15 +291,18 @@ def test_the_board_plays_as_the_engine_does(made, monkeypatch, spec):
     game, data = load_game(spec), play_data(made(spec).markdown)
     positions = data["boards"][0]["positions"]
     assert data["misere"] == spec.startswith("misere")
-    assert all(data["boards"][n]["positions"][start]["value"] for n, start in data["starts"])
-    for entry in positions:
-        reached = {positions[index]["value"] for index in entry["options"]}
-        assert (entry["value"] == 0) == (0 not in reached and (bool(reached) or not data["misere"]))
+    starts = [data["boards"][board]["positions"][start] for board, start in data["starts"]]
+    assert {entry["outcome"] for entry in starts} == {"N"}
+    values = [int(entry["value"]) for entry in positions]
+    for entry, value in zip(positions, values, strict=True):
+        reached = {values[index] for index in entry["options"]}
+        assert (value == 0) == (0 not in reached and (bool(reached) or not data["misere"]))
+        assert entry["outcome"] == ("N" if value else "P")
         if entry["options"]:
             assert set(entry["best"]) <= set(entry["options"])
-            assert {positions[to]["value"] == 0 for to in entry["best"]} == {entry["value"] > 0}
-    for entry in positions[-12:]:
-        assert grundy(game, game.read_position(entry["label"])) == entry["value"]
+            assert {values[to] == 0 for to in entry["best"]} == {value > 0}
+    last = [game.read_position(entry["label"]) for entry in positions[-12:]]
+    assert [grundy(game, position) for position in last] == values[-12:]
 
 
 def test_the_piece_never_leaves_the_board(made, monkeypatch):
