@@ -160,6 +160,10 @@ def test_a_sign_that_only_the_norm_shows():
     assert algebra.sign(t * (algebra.alpha - 1)) == "≥0"
 
 
+def test_a_branch_has_as_many_floors_as_the_format_says():
+    assert len(Algebra(1, 0, family=False).floors) == 24
+
+
 def test_a_spare_lemma_is_rejected():
     body = certificate()["proof"]
     body["lemmas"]["spare"] = []

@@ -10,7 +10,7 @@ from gametheory.proof.automata.queries import accepts
 from gametheory.proof.kernel.automata.conditions import automaton_of
 from gametheory.proof.kernel.automata.numeration import BINARY, Numeration
 from gametheory.rules.text import read_condition
-from gametheory.symbols import nim_sum, x, y, z
+from gametheory.symbols import k, nim_sum, x, y, z
 from support.claims import game_of
 
 
@@ -54,10 +54,23 @@ def test_a_strategy_names_cases_of_the_game(strategy, status):
     assert check(game, certificate).status == status
 
 
+@pytest.mark.parametrize(
+    "extra", [{"accepting": 1}, {"transitions": [0, [1], 1]}, {"transitions": [1, [1], 0]}], ids=str
+)
+def test_an_automaton_names_only_its_own_states(extra):
+    game = game_of(Move(k))
+    certificate = prove(game, claim="x == 0").certificate
+    ((key, entry),) = extra.items()
+    certificate["proof"]["automata"][0][key].append(entry)
+    assert "a state must be a whole number from 0 to 0" in check(game, certificate).reason
+
+
 def test_a_quotient_names_only_its_own_elements():
     game = load_game("misere:octal:0.31")
     found = quotient(game)
-    for change in ({"heaps": []}, {"heaps": [0, found.order]}, {"p_elements": [found.order]}):
+    empty = {"order": 1, "times": [], "p_elements": [], "heaps": [], "repeat": None}
+    beyond = [*found.certificate["proof"]["p_elements"], found.order]
+    for change in (empty, {"heaps": [0, found.order]}, {"p_elements": beyond}):
         certificate = copy.deepcopy(found.certificate)
         certificate["proof"] |= change
         assert check(game, certificate).status == "rejected"
