@@ -45,7 +45,8 @@ class Pairs:
 
     def convergents(self, count: int) -> list[Cell]:
         """The best fractions for `ratio`, from its continued fraction, as (below, above)."""
-        found, rest = [(1, 0), (0, 1)], self.ratio
+        found: list[Cell] = [(1, 0), (0, 1)]
+        rest = self.ratio
         for _ in range(count):
             whole = rest.floor()
             found.append((whole * found[-1][0] + found[-2][0], whole * found[-1][1] + found[-2][1]))
@@ -67,10 +68,8 @@ class Recipe:
     def move(self, position: Cell) -> Cell:
         smaller, larger = sorted(position)
         partner = sum(self.pairs.holding(smaller)) - smaller
-        if partner < larger:
-            target = smaller, partner
-        else:
-            target = self.pairs.pair((larger - smaller) // self.gap)
+        by_difference = self.pairs.pair((larger - smaller) // self.gap)
+        target = (smaller, partner) if partner < larger else by_difference
         return target if position[0] <= position[1] else (target[1], target[0])
 
     def explain(self, position: Cell) -> str:

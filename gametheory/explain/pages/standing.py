@@ -100,8 +100,8 @@ def of_unproved_claim(game: Game, verdict: Verdict, table: Table | None) -> Stan
     if verdict.status == "refuted" or table is None or len(tests) < len(claims):
         status = "refuted" if verdict.status == "refuted" else "declared"
         return Standing(status, statement, verdict.reason)
-    cells = np.ma.ndenumerate(table)
-    if wrong := [at for at, value in cells if not all(fits(at, int(value)) for fits in tests)]:
+    cells = map(tuple, np.argwhere(~np.ma.getmaskarray(table)).tolist())
+    if wrong := [at for at in cells if not all(fits(at, int(table[at])) for fits in tests)]:
         remark = f"The table disagrees at {show(min(wrong, key=by_total))}."
         return Standing("refuted", statement, remark)
     remark = f"It fits the table, but is not proved: {verdict.reason}"

@@ -155,7 +155,7 @@ class Study:
     @cached_property
     def standings(self) -> list[Standing]:
         """What is claimed or known, with what a reader most needs to hear first."""
-        found = [
+        found: list[object] = [
             self.claimed
             and not self.claimed.theorem
             and standing.of_unproved_claim(self.game, self.claimed, self.table),
