@@ -49,6 +49,7 @@ def parse_edge_list(text: str, directed: bool) -> Graph:
     kinds = {cell.lower() for row in rows.values() for cell in row[2:] if _KIND.fullmatch(cell)}
     if len(kinds) > 1:
         raise PositionError("it has both directed and undirected edges; keep one kind")
+    _refuse_tgf(rows, text)
     below = _below_header(rows)
     rows = rows if below is None else below
     if not any(row[1:] and row[0] and row[1] for row in rows.values()):
@@ -81,6 +82,16 @@ def split(line: str, separator: str = " ") -> list[str]:
     words = list(filter(None, map("".join, re.findall(r'"([^"]*)"|#.*|(\([^)]*\)|\S+)', line))))
     dashed = len(words) > 2 and not words[1].strip("-–")
     return [words[0], *words[2:], "undirected"] if dashed else words
+
+
+def _refuse_tgf(rows: _Rows, text: str) -> None:
+    """That format has an id and a label on each line, then a lone #, then edges between ids."""
+    mark = next((at for at, line in enumerate(text.splitlines(), 1) if line.strip() == "#"), 0)
+    above = [row for at, row in rows.items() if at < mark]
+    ids, labels = {row[0] for row in above}, {name for row in above for name in row[1:2]}
+    ends = {name for at, row in rows.items() if at > mark for name in row[:2]} if labels else set()
+    if ends and ends <= ids and not labels & ids:
+        raise _refusal(rows, min(rows), "may be a vertex and its label, as in TGF; list only edges")
 
 
 def _below_header(rows: _Rows) -> _Rows | None:
@@ -119,7 +130,11 @@ def _require_one_format(rows: _Rows, *, headed: bool, spreadsheet: bool) -> None
     apart = rest.isdisjoint(top) and (spreadsheet or unlike or len(top) == 1)
     numbers = [int(cell) for cell in first[: 3 if len(top) == 1 else 2] if cell.isdecimal()]
     counts = not any(first[1:]) or any(len(later) in (number, 2 * number) for number in numbers)
-    counts = counts and numbered and max(numbers, default=-1) >= max(map(int, rest), default=0)
+    counts &= (
+        max(numbers, default=-1) >= max(map(int, rest), default=0)
+        if numbered
+        else rest.isdisjoint(top)
+    )
     if rest and (apart and unlike if headed else apart or counts):  # a header may have units
         raise _refusal(rows, min(rows), _HEADING)
 
@@ -133,8 +148,10 @@ def _require_clear_names(graph: Graph, rows: _Rows) -> None:
         plain = plain.casefold() if sum(map(str.isalpha, plain)) > 1 else plain
         number = re.fullmatch(r"(?i)\d+([.,]0+|(\.\d+)?e\+\d\d?)?", plain)
         key = Decimal(plain.replace(",", ".")) if number else plain
-        if re.search(r'[\x00-\x1f`→]|^[^"]*"$|:$|->|<-|^#N/A|^#.*[!?]$', name):
+        if re.search(r'[\x00-\x1f`→]|^[^"]*"$|:$|->|<-|^#N/A|^#.*[!?]$|^[\[{][^]}]*$', name):
             problem = "has a stray character or a broken line; write just two names, or a -> b"
+        elif name in ("0", "-1") and rows[max(rows)] == [name, name] and len(graph[name]) == 1:
+            raise _refusal(rows, max(rows), "may mark the end, or be a vertex; remove it")
         elif name in lone and name.lower() in ("total", "sum"):
             problem = "may be a total or a vertex; remove it, or rename the vertex"
         elif name in lone and any(n in graph and n not in lone for n in re.split("[- ]", name)):

@@ -17,6 +17,8 @@ from gametheory.support.limits import require_memory
 
 _MEMORY_PER_BYTE, _MEMORY_PER_VERTEX = 60, 500
 _XML = (".graphml", ".xml", ".gexf")
+# A line that shows the format, whatever the file's ending.
+_SIGNS = {".col": r"p\s+[a-z]+\s+\d+\s+\d+\s*$", ".net": r"\*vertices\s+\d"}
 
 
 def read_graph(path: str | os.PathLike[str], *, directed: bool = False) -> Graph:
@@ -64,8 +66,8 @@ def _read_text(file: Path, ending: str, directed: bool) -> Graph:
     text = unicodedata.normalize("NFC", file.read_text(encoding="utf-8-sig"))
     if not _filled_lines(text):
         raise PositionError("it is empty; export it again")
-    is_dimacs = re.search(r"(?im)^[ \t]*p\s+[a-z]+\s+\d+\s+\d+\s*$", text)
-    return (_parse_dimacs if is_dimacs else _PARSERS[ending])(text, directed)
+    shown = (end for end, line in _SIGNS.items() if re.search(rf"(?im)^[ \t]*{line}", text))
+    return _PARSERS[next(shown, ending)](text, directed)
 
 
 def _parse_gml(text: str, _directed: bool) -> Graph:
@@ -96,6 +98,7 @@ def _parse_graph6(text: str, _directed: bool) -> Graph:
 def _parse_dimacs(text: str, _directed: bool) -> Graph:
     rows = [line.split() for line in _filled_lines(text.lower()) if line[0] not in "cn"]
     (kind, *_, vertices, edges), *rows = rows
+    rows = [["e", *row] if row[0].isdecimal() else row for row in rows]  # as in PACE's files
     tags = {row[0] for row in rows}
     if kind != "p" or not (tags <= {"e"} or tags == {"a"}):
         raise PositionError("it needs the line p edge VERTICES EDGES, then only e or only a lines")
