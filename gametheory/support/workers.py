@@ -7,6 +7,7 @@ But one death fails every job in a loky pool, so each process here is a pool of 
 import os
 import signal
 import threading
+import warnings
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from functools import cache, partial
@@ -39,6 +40,8 @@ class Workers(ThreadPoolExecutor):
 
     def __init__(self, count: int | None = None, time_limit: float | None = None) -> None:
         super().__init__(count or core_count())
+        # Compiling takes enough memory for loky to suspect a leak, and to renew the process.
+        warnings.filterwarnings("ignore", "A worker (was restarted|stopped) while", UserWarning)
         self.time_limit = time_limit
         self._pools: dict[int, Any] = {}
         self._changing = threading.Lock()
