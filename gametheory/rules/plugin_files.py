@@ -15,18 +15,24 @@ from gametheory.errors import GameError
 from gametheory.rules.blame import FILE_MODULE_PREFIX, blaming_plugin
 
 # For each class from a file: what `remake` needs to find it again.
-ORIGINS: WeakKeyDictionary[type, tuple[Path, str, str, str]] = WeakKeyDictionary()
+ORIGINS: WeakKeyDictionary[type, tuple[Path, frozenset[str], str, str]] = WeakKeyDictionary()
 
+# What the last file left in `sys.modules` and `sys.path`. The next must not see either.
 _last_helpers: dict[str, ModuleType] = {}
+_last_folders: list[str] = []
 
 
 @dataclass(frozen=True)
 class PluginFile:
-    """A file that has been run. Its `digest` changes with its text or a helper module's."""
+    """A file that has been run, with its own text and then that of each helper module."""
 
     module: ModuleType
     helpers: dict[str, ModuleType]
-    digest: str
+    texts: list[bytes]
+
+    @property
+    def digests(self) -> frozenset[str]:
+        return frozenset(map(digest, self.texts))
 
 
 def run_file(path: Path) -> PluginFile:
@@ -34,27 +40,27 @@ def run_file(path: Path) -> PluginFile:
     if not path.is_file():
         raise GameError(f"there is no file {path}; check the path")
     path, source = path.resolve(), path.read_bytes()
-    module = ModuleType(FILE_MODULE_PREFIX + _digest(bytes(path)))
+    module = ModuleType(FILE_MODULE_PREFIX + digest(bytes(path)))
     module.__file__ = str(path)
     sys.modules[module.__name__] = module
     with _own_helpers(path.parent), blaming_plugin(f"cannot load {path.name}"):
         exec(compile(source, path, "exec"), vars(module))
     helpers = dict(sorted(_last_helpers.items()))
     texts = [Path(helper.__file__).read_bytes() for helper in helpers.values() if helper.__file__]
-    digest = _digest(b"\0".join([source, *texts]))
+    file = PluginFile(module, helpers, [source, *texts])
     for home in (*helpers.values(), module):
         for name, value in vars(home).items():
             if isinstance(value, type) and value.__module__ == home.__name__:
-                ORIGINS[value] = path, digest, home.__name__, name
-    return PluginFile(module, helpers, digest)
+                ORIGINS[value] = path, file.digests, home.__name__, name
+    return file
 
 
-def remake(path: Path, digest: str, home: str, name: str) -> object:
+def remake(path: Path, digests: frozenset[str], home: str, name: str) -> object:
     """A blank instance of a class from a file, for `pickle` to fill in."""
-    if (
-        cls := next((c for c in ORIGINS if ORIGINS[c] == (path, digest, home, name)), None)
-    ) is None:
-        if (file := run_file(path)).digest != digest:
+    cls = next((known for known in ORIGINS if ORIGINS[known] == (path, digests, home, name)), None)
+    if cls is None:
+        # A module that the sender's script had imported for itself is a helper only here.
+        if not (file := run_file(path)).digests >= digests:
             raise GameError(f"{path} is not the file that this game was made from; load it again")
         cls = getattr(file.helpers.get(home, file.module), name)
     return object.__new__(cls)
@@ -79,6 +85,7 @@ def _own_helpers(folder: Path) -> Iterator[None]:
     for name, helper in _last_helpers.items():
         if sys.modules.get(name) is helper:
             del sys.modules[name]
+    sys.path[:] = [entry for entry in sys.path if entry not in _last_folders]
     finder = _Finder(folder)
     hidden = {
         name: sys.modules.pop(name)
@@ -86,7 +93,7 @@ def _own_helpers(folder: Path) -> Iterator[None]:
         if name.partition(".")[0] in finder.names
         and not (_is_library(module.__spec__) or _is_inside(module, folder))
     }
-    before, writing = set(sys.modules), sys.dont_write_bytecode
+    before, searched, writing = set(sys.modules), set(sys.path), sys.dont_write_bytecode
     sys.meta_path.insert(0, finder)
     sys.path.append(str(folder))
     sys.dont_write_bytecode = True
@@ -97,8 +104,10 @@ def _own_helpers(folder: Path) -> Iterator[None]:
         sys.path.remove(str(folder))
         sys.meta_path.remove(finder)
         _last_helpers.clear()
+        _last_folders[:] = [e for e in sys.path if e not in searched and "-packages" not in str(e)]
+        homes = [folder, *(Path(entry).absolute() for entry in _last_folders)]
         for name in sys.modules.keys() - before:
-            if _is_inside(module := sys.modules[name], folder) and not _is_library(module.__spec__):
+            if _is_inside(module := sys.modules[name], *homes) and not _is_library(module.__spec__):
                 _last_helpers[name] = module
         sys.modules.update(hidden)
 
@@ -110,12 +119,12 @@ def _is_library(spec: ModuleSpec | None) -> bool:
     return spec.name.startswith("gametheory") or "-packages" in (spec.origin or "")
 
 
-def _is_inside(module: ModuleType, folder: Path) -> bool:
-    """Whether the module is one that `import` finds in this very folder."""
+def _is_inside(module: ModuleType, *folders: Path) -> bool:
+    """Whether the module is one that `import` finds in one of these very folders."""
     file = Path(vars(module).get("__file__") or "")
-    top = folder / module.__name__.partition(".")[0]
-    return file.is_relative_to(top) or file == top.with_suffix(".py")
+    tops = (folder / module.__name__.partition(".")[0] for folder in folders)
+    return any(file.is_relative_to(top) or file == top.with_suffix(".py") for top in tops)
 
 
-def _digest(content: bytes) -> str:
+def digest(content: bytes) -> str:
     return hashlib.sha256(content).hexdigest()[:12]

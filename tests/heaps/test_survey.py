@@ -115,7 +115,7 @@ def test_the_command_writes_a_row_for_each_game_and_resumes(cli, out):
     assert cells(out)[0]["game"] == "octal:0.70"
     assert cells(out)[-1]["reason"].startswith("'8 is not an octal digit")
     again = cli("survey", FAMILY, "octal:0.8 --jobs 1 --json --out", out)
-    assert again.json == {**first.json, "resumed": 6}
+    assert again.json == {**first.json, "resumed": 6, "rests_on": "theorem"}
 
 
 def test_games_on_several_heaps_are_discovered(out):

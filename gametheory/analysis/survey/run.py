@@ -1,4 +1,4 @@
-"""`survey`: `period` or `discover` over a family of games, with one row of a file for each."""
+"""`survey`: one task over a family of games, with one row of a file for each."""
 
 from collections import Counter
 from collections.abc import Callable, Generator, Iterable, Mapping
@@ -15,6 +15,7 @@ from typing import TypeVar
 from gametheory.analysis.survey.family import Member, load_member, members
 from gametheory.analysis.survey.file import FAILED, Row, results_file
 from gametheory.analysis.survey.task import (
+    TASKS,
     USUAL_SECONDS,
     Task,
     examine,
@@ -23,6 +24,7 @@ from gametheory.analysis.survey.task import (
     source_stamp,
 )
 from gametheory.errors import GameError
+from gametheory.support.basis import Basis
 from gametheory.support.files import require_writable
 from gametheory.support.limits import current_limits
 from gametheory.support.numerals import whole_number
@@ -40,7 +42,7 @@ class Survey:
     """A finished survey. Printing it gives a summary.
 
     Attributes:
-        task: "period" or "discover".
+        task: "period", "discover" or "quotient".
         path: The results file.
         rows: For each game in order, a dictionary of its row's cells, with None for an empty one.
         resumed: How many of the rows an earlier run had finished.
@@ -56,9 +58,15 @@ class Survey:
         """The number of rows of each status: "proved", "unknown" or "error"."""
         return dict(sorted(Counter(str(row["status"]) for row in self.rows).items()))
 
+    @property
+    def rests_on(self) -> Basis | None:
+        """What the proved rows rest on, or None if there are none."""
+        return TASKS[self.task][2] if "proved" in self.counts else None
+
     def as_data(self) -> dict[str, object]:
         """What `--json` prints."""
-        return {name: getattr(self, name) for name in ("task", "counts", "resumed", "rows")}
+        keys = ("task", "counts", "resumed", "rows", "rests_on")
+        return {name: getattr(self, name) for name in keys}
 
     def __str__(self) -> str:
         counts = ", ".join(f"{count} {status}" for status, count in self.counts.items())

@@ -1,6 +1,5 @@
 """What a survey asks of each game, and the work that one worker does."""
 
-import hashlib
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -16,16 +15,21 @@ from gametheory.rules.game import Game, normal_form
 from gametheory.rules.heap_game import takes_of
 from gametheory.rules.kind import kind_of
 from gametheory.rules.names import parse_name
-from gametheory.rules.plugin_files import run_file
+from gametheory.rules.plugin_files import digest, run_file
 from gametheory.rules.take import signature
+from gametheory.support.basis import Basis
 from gametheory.support.numerals import digits, shorten
 
-# For each public function that a survey can run: its options, and the attributes of its result
-# that make a row. Files that users have stored depend on both.
-TASKS = {
-    "period": ("up_to", "status preperiod period checked_up_to largest_value largest_at reason"),
-    "discover": ("value time_limit", "status description reason"),
-    "quotient": ("up_to", "status order preperiod period checked_up_to reason"),
+# For each public function that a survey can run: its options, the attributes of its result that
+# make a row, and what a proved row rests on. Files that users have stored depend on the first two.
+TASKS: dict[str, tuple[str, str, Basis]] = {
+    "period": (
+        "up_to",
+        "status preperiod period checked_up_to largest_value largest_at reason",
+        "theorem",
+    ),
+    "discover": ("value time_limit", "status description reason", "certificate"),
+    "quotient": ("up_to", "status order preperiod period checked_up_to reason", "certificate"),
 }
 
 USUAL_SECONDS = 600
@@ -86,11 +90,11 @@ def source_stamp(source: Game | Path | None) -> str:
     """Hashes that change with an object's moves, or with a file and the modules that it imports."""
     if not isinstance(source, Path):
         rules = _listed_rules(source) if source is not None else ""
-        return rules and f"rules={_digest(rules.encode())}"
-    stamp = f"file={_digest(source.read_bytes())}"
+        return rules and f"rules={digest(rules.encode())}"
+    stamp = f"file={digest(source.read_bytes())}"
     with suppress(GameError):
         if (file := run_file(source)).helpers:
-            stamp += f" helpers={file.digest}"
+            stamp += " helpers=" + digest(b"\0".join(file.texts))
     return stamp
 
 
@@ -102,10 +106,6 @@ def _listed_rules(game: Game) -> str:
         return "; ".join(map(signature, takes_of(kind_of(game).base) or ()))
     except Exception:  # the game's row will name the fault
         return ""
-
-
-def _digest(content: bytes) -> str:
-    return hashlib.sha256(content).hexdigest()[:12]
 
 
 def examine(task: Task, member: Member, stamp: str) -> Row:
