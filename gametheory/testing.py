@@ -11,7 +11,7 @@ from gametheory.analysis.solve import solve
 from gametheory.errors import GameError, RuleError, TooLargeError
 from gametheory.rules.declarations import unread_names
 from gametheory.rules.domain import accept_position, accept_shape, options_of, quote
-from gametheory.rules.game import Game, GameLike, Position, require_game
+from gametheory.rules.game import Game, GameLike, Position, normal_form, require_game
 from gametheory.rules.kind import kind_of
 from gametheory.rules.reading import holding_rules
 from gametheory.rules.registry import load_game
@@ -74,6 +74,8 @@ def _check_names(game: Game) -> None:
     for name in unread_names(type(game)):
         spelling = name.lower().removeprefix("is_")
         meant = get_close_matches(spelling, hooks, 1, 0.85)
+        if name == "domain" and (rules := normal_form(game)) and rules.domain is None:
+            raise RuleError(f"{type(game).__name__}.domain is never read; write it like z <= 1")
         if name not in hooks and meant and meant[0] not in vars(type(game)):
             raise RuleError(
                 f"{type(game).__name__}.{name} is never read; name it {meant[0]}, "

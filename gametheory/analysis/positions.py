@@ -167,12 +167,12 @@ class _Request:
         before, last, hurry = 0, 1, self.count is None or self._stop <= _SMALL_COUNT
         side = int(min(whole, whole if self.count is None else 8 if self.axes <= 3 else 2))
         while True:
-            points, method = level_set(self.game, side, self.value, hurry)
+            points, method, basis = level_set(self.game, side, self.value, hurry)
             points = self._in_order(points, inf if side == whole else side)
             if side == whole or len(points) >= self._stop:
                 points = points[self.start : int(min(self._stop, len(points)))]
                 require_memory(len(points) * _BYTES_PER_POSITION, "the list of positions")
-                return Listing(list(map(tuple, points.tolist())), method, self.omit)
+                return Listing(list(map(tuple, points.tolist())), method, self.omit, basis)
             cells = prod(accept_shape(self.game, side)[1])
             if len(points) == before:
                 if may_prove and rules is not None and cells >= _CELLS_BEFORE_PROVING:

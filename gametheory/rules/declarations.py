@@ -4,6 +4,7 @@ import dataclasses
 import inspect
 import re
 from collections.abc import Sequence
+from functools import cached_property
 
 from gametheory.errors import RuleError
 from gametheory.rules.claims import BeattyPairs
@@ -27,7 +28,7 @@ _DEFINING = (
     "board_moves",
     "takes",
 )
-_TIED_TO_RULES = ("parts", "canonical", "closed_form", "options_with_value", "title")
+_FORMULAS = ("parts", "canonical", "closed_form", "options_with_value")
 _POSITION_METHODS = ("options", "exists", "parts", "canonical", "closed_form")
 
 
@@ -36,11 +37,31 @@ def drop_stale_inheritance(cls: type) -> None:
     plugins = _plugin_classes(cls)
     engine = next(base for base in cls.__mro__ if base not in plugins)
     defining = [base for base in plugins if not vars(base).keys().isdisjoint(_DEFINING)]
-    for name in _TIED_TO_RULES:
+    for name in (*_FORMULAS, "title"):
         owner = next((base for base in plugins if name in vars(base)), cls)
         known = [base for base in defining if base in owner.__mro__]
         if known and known != defining:
             setattr(cls, name, getattr(engine, name))
+
+
+def as_written(holder: object) -> dict[str, tuple[object, ...]]:
+    """What a class or a game now holds as its rules and formulas. No property is run."""
+    found = {name: inspect.getattr_static(holder, name, None) for name in _DEFINING + _FORMULAS}
+    return {name: tuple(x) if isinstance(x, list | tuple) else (x,) for name, x in found.items()}
+
+
+def is_stale(game: object, hook: str, written: dict[str, tuple[object, ...]]) -> bool:
+    """Whether a plugin's hook is older than a change of the rules that its class never mentions."""
+    plugins = _plugin_classes(type(game))
+    if (owner := next((base for base in plugins if hook in vars(base)), None)) is None:
+        return False
+    changed = [
+        name
+        for name, now in as_written(game).items()
+        if list(map(id, now)) != list(map(id, written[name]))
+        and not isinstance(getattr(type(game), name, None), cached_property)
+    ]
+    return hook not in changed and any(n in _DEFINING and not is_read(owner, n) for n in changed)
 
 
 def check_declarations(cls: type, listed: Sequence[str], derived: Sequence[str]) -> None:

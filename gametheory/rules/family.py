@@ -130,7 +130,7 @@ def family_of(game: Game, parameter: str) -> Family:
         moves, terminal, path = _read(
             _with_fields(game, values | {parameter: _OpenNumber(Linear.of(PARAMETER))})
         )
-        family = Family(parameter, value, game._rules(), moves, terminal)
+        family = Family(parameter, value, game._rules_(), moves, terminal)
         agrees = family.rules.heaps == game.heaps + 1
         agrees &= path == _read(_with_fields(game, values))[2]
         agrees &= family.substituted(Linear((), value)).fingerprint == family.own_rules.fingerprint
@@ -168,6 +168,7 @@ def _read(game: VectorGame) -> tuple[tuple[Move, ...], Condition | None, list[ob
     sys.settrace(trace)
     try:
         moves, terminal = tuple(game.moves), game.terminal
+        path.append(game.domain is None)
     finally:
         sys.settrace(outer)
         if collecting:
@@ -192,7 +193,7 @@ def _is_a_look(frame: FrameType) -> bool:
 def _agrees_at(family: Family, game: Any, value: int) -> bool:
     """A further guard against a plugin that treats the symbol differently from a number."""
     try:
-        rules = dataclasses.replace(game, **{family.parameter: value})._rules()
+        rules = dataclasses.replace(game, **{family.parameter: value})._rules_()
     except GameError:  # the plugin has no game for this value
         return True
     return bool(family.substituted(Linear((), value)).fingerprint == rules.fingerprint)

@@ -11,9 +11,11 @@ from gametheory.errors import PositionError, RuleError
 from gametheory.rules import notation, wording
 from gametheory.rules.declarations import (
     NO_EFFECT,
+    as_written,
     check_declarations,
     drop_stale_inheritance,
     is_read,
+    is_stale,
 )
 from gametheory.rules.kind import Kind, kind_of
 from gametheory.support.display import Display
@@ -88,12 +90,14 @@ class Game(_Generic[P]):
     # For each kind of game: the attributes that list its rules, and what follows from those.
     _LISTED: ClassVar[tuple[str, ...]] = ()
     _DERIVED: ClassVar[tuple[str, ...]] = ()
+    __written__: ClassVar[dict[str, tuple[object, ...]]]  # the class as it was defined
 
     def __init_subclass__(cls, **keywords: Any) -> None:
         super().__init_subclass__(**keywords)
         drop_stale_inheritance(cls)
         if "moves" in vars(cls):
             setattr(cls, "moves", _lasting(vars(cls)["moves"]))  # noqa: B010
+        cls.__written__ = as_written(cls)
 
     def __new__(cls, *_arguments: object, **_keywords: object) -> Self:
         check_declarations(cls, cls._LISTED, cls._DERIVED)
@@ -211,7 +215,7 @@ class Game(_Generic[P]):
         usual = super().__reduce_ex__(protocol)
         return (remake, ORIGINS[type(self)], *usual[2:]) if type(self) in ORIGINS else usual
 
-    def _rules(self) -> "Rules | None":
+    def _rules_(self) -> "Rules | None":
         return None
 
     def _kind_(self) -> Kind:
@@ -242,13 +246,21 @@ def _lasting(moves: object) -> object:
 
 def normal_form(game: Game) -> "Rules | None":
     """The normalised rules of a vector game, in normal or misère play; otherwise None."""
-    return game._rules()
+    return game._rules_()
 
 
 def declares(game: Game, method: str) -> bool:
     """Whether the game has its own version of one of the optional methods."""
     owner = game if method in NORMAL_PLAY_HOOKS else kind_of(game).base
     return getattr(type(owner), method) is not getattr(Game, method)
+
+
+def outdated(game: Game, *hooks: str) -> bool:
+    """Whether the rules have changed since the plugin wrote one of these hooks for them."""
+    kind = kind_of(game)
+    if kind.summands:
+        return any(outdated(part, *hooks) for part in kind.summands)
+    return any(declares(game, h) and is_stale(kind.base, h, kind.base.__written__) for h in hooks)
 
 
 def require_game(game: object) -> Game:

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from types import MethodType
 from typing import TYPE_CHECKING, SupportsIndex
 
 from gametheory.errors import RuleError
@@ -107,8 +108,7 @@ class HeapGame(Game):
 
 def takes_of(game: Game) -> tuple[Take, ...] | None:
     """The `Take`s, if the game is a `HeapGame` and they are the whole of its rules."""
-    own = getattr(game, "heap_options", None)
-    if isinstance(game, HeapGame) and getattr(own, "__func__", None) is HeapGame.heap_options:
+    if isinstance(game, HeapGame) and game.heap_options == MethodType(HeapGame.heap_options, game):
         return current_rules(game, HeapGame._read_takes)
     return None
 

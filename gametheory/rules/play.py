@@ -25,6 +25,7 @@ class Play(Game):
 
     game: Game
     _ADJECTIVE: ClassVar[str]
+    _DERIVED = ("options", "exists")
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "game", require_game(self.game))
@@ -73,7 +74,7 @@ class Misere(Play):
     def _kind_(self) -> Kind:
         return replace(kind_of(self.game), misere=True)
 
-    def _rules(self) -> Rules | None:
+    def _rules_(self) -> Rules | None:
         rules = normal_form(self.game)
         return rules and rules.in_misere_play
 

@@ -20,7 +20,7 @@ class _HeapsOfMoves:
     def __get__(self, game: "VectorGame | None", _owner: type) -> int:
         if game is None:
             raise AttributeError("heaps")
-        return game._rules().heaps
+        return game._rules_().heaps
 
 
 class VectorGame(Game):
@@ -73,21 +73,21 @@ class VectorGame(Game):
 
     def options(self, position: tuple[int, ...]) -> Iterator[tuple[int, ...]]:
         """The positions one move away, worked out from `moves`."""
-        return self._rules().options(position)
+        return self._rules_().options(position)
 
     def exists(self, position: tuple[int, ...]) -> bool:
         """Whether the position is in the `domain`."""
-        return self.domain is None or self._rules().exists(position)
+        return self.domain is None or self._rules_().exists(position)
 
     def with_moves(self, *moves: Move) -> "VectorGame":
         """A variant with these moves too. It has no claim."""
-        rules = self._rules()
+        rules = self._rules_()
         title = f"{self} with {', '.join(map(repr, moves))}"
         return _Variant(replace(rules, moves=(*rules.moves, *moves)), title)
 
     def without_moves(self, *moves: Move) -> "VectorGame":
         """A variant without these moves, even where they are part of others. It has no claim."""
-        rules = self._rules()
+        rules = self._rules_()
         Rules((*rules.moves, *moves))  # refuses what is not a move on these heaps
         kept = list(rules.moves)
         for move in moves:
@@ -97,7 +97,7 @@ class VectorGame(Game):
         title = f"{self} without {', '.join(map(repr, moves))}"
         return _Variant(replace(rules, moves=tuple(kept)), title)
 
-    def _rules(self) -> Rules:
+    def _rules_(self) -> Rules:
         return current_rules(self, _read_rules)
 
 
@@ -110,7 +110,7 @@ def _read_rules(game: VectorGame) -> Rules:
     rules = _normalised(
         moves,
         None if terminal is None else as_condition(terminal),
-        as_condition(domain) if isinstance(domain, Condition | Term | bool) else None,
+        as_condition(domain) if _is_meant_as_a_rule(domain) else None,
         tuple(map(spelling, moves)),
     )
     declared = vars(game).get("heaps", getattr(type(game), "heaps", None))
@@ -120,6 +120,13 @@ def _read_rules(game: VectorGame) -> Rules:
             f"{rules.heaps}; give every move one amount for each heap"
         )
     return rules
+
+
+def _is_meant_as_a_rule(domain: object) -> bool:
+    """A plugin may use the word for a helper, but a misspelt condition must not pass for one."""
+    if isinstance(domain, list | tuple) and any(isinstance(part, Condition) for part in domain):
+        raise RuleError("domain holds several conditions; join them, as in (x <= 3) & (y <= 3)")
+    return isinstance(domain, Condition | Term | bool) or hasattr(domain, "free_symbols")
 
 
 @lru_cache(maxsize=64)

@@ -16,6 +16,7 @@ from gametheory.errors import TooLargeError
 from gametheory.rules.domain import accept_shape, quote
 from gametheory.rules.game import Game, normal_form
 from gametheory.rules.normal_form import Rules
+from gametheory.support.basis import Basis
 from gametheory.support.limits import require_memory
 from gametheory.values.sieve.frame import Frame
 
@@ -28,8 +29,10 @@ _MAX_CELLS = 2**62
 _BYTES_PER_ROW = 24
 
 
-def level_set(game: Game, size: int, value: int, hurry: bool = False) -> tuple[NDArray[Any], str]:
-    """The positions of a value with every heap below `size`, and the method that found them.
+def level_set(
+    game: Game, size: int, value: int, hurry: bool = False
+) -> tuple[NDArray[Any], str, Basis]:
+    """The positions of a value with every heap below `size`, their method and what it rests on.
 
     In a `hurry`, a table that is done before the sieve could be loaded is preferred.
     """
@@ -44,8 +47,9 @@ def level_set(game: Game, size: int, value: int, hurry: bool = False) -> tuple[N
     if rules is not None and value <= _MAX_VALUE and not (hurry and is_small(game, shape)):
         with suppress(_TooDenseError):
             if levels := level_sets(rules, size, watch):
-                return next(islice(levels, value, None)), "sieve"
-    return np.argwhere(np.ma.filled(grundy_table(game, size) == value, False)), "table"
+                return next(islice(levels, value, None)), "sieve", "computation"
+    table = grundy_table(game, size)
+    return np.argwhere(np.ma.filled(table == value, False)), "table", vars(table)["rests_on"]
 
 
 class _TooDenseError(Exception):

@@ -14,7 +14,7 @@ from itertools import chain, count
 from typing import TypeAlias, TypeVar
 
 from gametheory.rules.domain import cycle_error, options_of, require_option
-from gametheory.rules.game import Game, Position, declares
+from gametheory.rules.game import Game, Position, declares, normal_form, outdated
 from gametheory.rules.kind import kind_of
 from gametheory.support.basis import Basis
 from gametheory.values.boards.stack import RARE
@@ -49,9 +49,8 @@ class Search:
     ) -> None:
         """`job` names the search from a position in messages, if the game cannot."""
         self.advance = advance
-        self.basis: Basis = "plugin" if _trusts_plugin(game) else "computation"
-        self._game = game
-        self._plain = _is_plain(game)
+        self._game, self._plain = game, _is_plain(game)
+        self.basis: Basis = "plugin" if not self._plain and _trusts_plugin(game) else "computation"
         self._misere = kind_of(game).misere
         self.budget = Budget(job or partial(search_from, game), may_forget=not self._plain)
         self._table = self.budget.table
@@ -198,7 +197,7 @@ class Search:
         game, known = self._game, self._table.values
         total = 0
         keys: list[Position] = []
-        for key in map(game.canonical, game.parts(position)):
+        for key in (position,) if self._plain else map(game.canonical, game.parts(position)):
             if (value := known.get(key)) is not None:
                 total ^= value
             elif key in keys:
@@ -243,8 +242,13 @@ def _trusts_plugin(game: Game, hooks: tuple[str, ...] = ("parts", "canonical")) 
 
 
 def _is_plain(game: Game) -> bool:
-    """Whether the game declares neither parts nor symmetries."""
+    """Whether the game has neither parts nor symmetries to use.
+
+    A game that kernels and theorems serve has none, so that its values never rest on a plugin.
+    """
     game = kind_of(game).base
+    if outdated(game, "parts", "canonical") or ((rules := normal_form(game)) and rules.only_takes):
+        return True
     if summands := kind_of(game).summands:
         return all(map(_is_plain, summands))
     return not declares(game, "parts") and not declares(game, "canonical")

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from gametheory.errors import GameError, RuleError
 from gametheory.rules.domain import accept_shape, options_of, quote
-from gametheory.rules.game import Game, Position, declares, normal_form
+from gametheory.rules.game import Game, Position, declares, normal_form, outdated
 from gametheory.rules.kind import kind_of
 from gametheory.rules.normal_form import Rules
 from gametheory.rules.reading import holding_rules
@@ -87,7 +87,9 @@ def _heap_table(game: Game, shape: tuple[int, ...]) -> tuple[Table, Basis]:
 
 def _declared_values(game: Game, count: int) -> Table | None:
     """A long row of heaps from the game's closed form, if it has one that covers them all."""
-    if count <= _HEAPS_BEFORE_A_FORMULA or game.closed_form((count - 1,)) is None:
+    if count <= _HEAPS_BEFORE_A_FORMULA or outdated(game, "closed_form"):
+        return None
+    if game.closed_form((count - 1,)) is None:
         return None
     values = np.empty(count, np.uint32)
     values[:_HEAPS_CHECKED] = heap_values(game, _HEAPS_CHECKED)

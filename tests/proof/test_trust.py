@@ -8,7 +8,7 @@ import grimp
 import pytest
 
 import gametheory
-from gametheory import Misere, Move, check, discover, load_game, prove
+from gametheory import Misere, Move, check, discover, load_game, prove, quotient
 from gametheory.symbols import k, x
 from support.beatty import certificate
 from support.claims import ROOK, game_of
@@ -62,6 +62,7 @@ def test_all_that_runs_between_a_game_and_its_printed_theorem_is_listed():
         (Misere(halving), discover(Misere(halving)).certificate),
         (nim, prove(nim, claim="x == y").certificate),
         (nim, prove(nim, grundy="nim_sum(x, y)").certificate),
+        (heaps := load_game("subtraction:1,2"), quotient(heaps).certificate),
     ]
     ran = set()
 

@@ -3,27 +3,35 @@
 import pickle
 import subprocess
 import sys
+from types import ModuleType
 from typing import Generic, TypeVar
 
 import pytest
+import sympy
 
 from gametheory import (
     Game,
     GameError,
     HeapGame,
+    Loopy,
     Misere,
     Move,
     RuleError,
+    Sum,
     Take,
     VectorGame,
     discover,
     grundy,
     load_game,
     period,
+    prove,
     solve,
 )
+from gametheory.analysis.positions import find_positions
 from gametheory.rules.game import HOOKS, NORMAL_PLAY_HOOKS
+from gametheory.rules.plugin_files import ORIGINS
 from gametheory.symbols import k, l, x, y
+from gametheory.testing import check_game
 
 WITH_HELPER = """
 import settings
@@ -179,3 +187,116 @@ def test_an_added_move_may_have_symbols_and_a_condition():
         Move(k, 2 * k, where=(k < 3) & (x > 1)),
         Move(2 * k, k, where=(k < 3) & (y > 1)),
     )
+
+
+@pytest.mark.parametrize("way", ["instance", "class", "append", "init"])
+def test_a_closed_form_lapses_with_the_rules_it_was_written_for(way):
+    class Odd(HeapGame):
+        moves = [Take(1)]  # noqa: RUF012
+
+        def closed_form(self, position):
+            return sum(position) % 2
+
+    class Wider(Odd):
+        def __init__(self):
+            self.moves = [Take({1, 2})]
+
+    game = Odd()
+    assert solve(game, 3).rests_on == "plugin"
+    if way == "append":
+        game.moves.append(Take(2))
+    elif way == "init":
+        game = Wider()
+    else:
+        (game if way == "instance" else Odd).moves = [Take({1, 2})]
+    assert (grundy(game, 3), solve(game + game, (3, 1)).grundy) == (0, 1)
+    assert solve(game, 3).rests_on == "computation"
+
+
+def test_a_class_that_sets_its_own_moves_keeps_its_closed_form():
+    class UpTo(HeapGame):
+        def __init__(self, n):
+            self.n, self.moves = n, [Take(range(1, n + 1))]
+
+        def closed_form(self, position):
+            return position[0] % (self.n + 1)
+
+    assert solve(UpTo(2), 7).rests_on == "plugin"
+
+
+def test_a_symmetry_lapses_with_the_rules_it_was_written_for():
+    class Rook(Game):
+        heaps = 2
+
+        def options(self, position):
+            a, b = position
+            return [(a - 1, b)] * (a > 0) + [(a, b - 1)] * (b > 0)
+
+        def canonical(self, position):
+            return tuple(sorted(position))
+
+    game = Rook()
+    assert find_positions(game, 2).rests_on == "plugin"
+    game.options = lambda at: [(at[0] - 1, at[1])] * (at[0] > 0)
+    assert (grundy(game, (1, 0)), grundy(Misere(game), (1, 0))) == (1, 0)
+
+
+@pytest.mark.parametrize(
+    "hook", [{"canonical": lambda _, at: (min(at[0], 4),)}, {"parts": lambda _, at: [(1,)] * at[0]}]
+)
+def test_a_proved_period_never_rests_on_a_hook(hook):
+    found = period(type("Trial", (VectorGame,), {"moves": (Move(1), Move(2)), **hook})())
+    assert (found.status, found.preperiod, found.period) == ("proved", 0, 3)
+
+
+@pytest.mark.parametrize("wrapper", [Misere, Loopy, Sum])
+def test_a_game_made_of_others_cannot_change_their_moves(wrapper):
+    with pytest.raises(RuleError, match="would disagree"):
+        type("Trial", (wrapper,), {"options": lambda *_: []})(load_game("nim"))
+
+
+def test_heap_options_may_be_borrowed_from_another_game():
+    game = type("Trial", (HeapGame,), {"moves": [Take(1)]})()
+    game.heap_options = load_game("subtraction:1,2").heap_options
+    assert grundy(game, 2) == 2
+
+
+@pytest.mark.parametrize(
+    "domain", [(x <= 3, y <= 3), sympy.Symbol("x") <= 3, lambda _, at: at[0] < 3]
+)
+def test_a_misspelt_domain_is_named(domain):
+    cls = type("Trial", (VectorGame,), {"moves": (Move(k, 0), Move(0, k)), "domain": domain})
+    with pytest.raises((RuleError, AssertionError), match=r"domain|not a condition"):
+        check_game(cls())
+
+
+def test_a_family_cannot_hide_a_domain_at_a_far_value():
+    class Capped(type(load_game("fraenkel"))):
+        domain = property(lambda self: x <= 3 if self.a > 5000 else None)
+
+    with pytest.raises(GameError, match="not one linear formula"):
+        prove(Capped(), for_all="a")
+
+
+def test_a_plugin_may_have_its_own_private_rules():
+    body = {"_rules": (Move(1), Move(2)), "moves": property(lambda self: self._rules)}
+    assert grundy(type("Trial", (VectorGame,), body)(), 5) == 2
+
+
+def test_each_file_gets_its_own_helpers_from_a_folder_that_it_adds(versions, monkeypatch):
+    monkeypatch.setattr(sys, "path", list(sys.path))
+    for path in versions:
+        (folder := path.with_name("lib")).mkdir()
+        path.with_name("settings.py").rename(folder / "settings.py")
+        path.write_text(f"import sys; sys.path.append({str(folder)!r}){WITH_HELPER}")
+    assert [load_game(path).moves for path in versions] == [(Move(1),), (Move(2),)]
+
+
+def test_a_game_is_pickled_though_the_script_imported_its_helper(versions, monkeypatch):
+    helper = ModuleType("settings")
+    vars(helper).update(__file__=str(versions[0].with_name("settings.py")), STEP=1)
+    monkeypatch.setitem(sys.modules, "settings", helper)
+    sent = pickle.dumps(load_game(versions[0]))
+    del sys.modules["settings"]
+    ORIGINS.clear()  # as in another process
+    assert pickle.loads(sent).moves == (Move(1),)

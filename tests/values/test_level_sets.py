@@ -99,7 +99,7 @@ def test_huge_constants_are_exact():
 )
 def test_a_table_serves_where_the_sieve_does_not(game, value):
     size = 6 if value == 0 else 70
-    points, method = level_set(game, size, value)
+    points, method, _ = level_set(game, size, value)
     assert method == "table"
     assert points.tolist() == np.argwhere(grundy_table(game, size) == value).tolist() != []
 

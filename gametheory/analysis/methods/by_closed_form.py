@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 
 from gametheory.analysis.methods.evaluation import Evaluation, UnlistedOptionsError
-from gametheory.rules.game import Game, Position
+from gametheory.rules.game import Game, Position, outdated
 
 _MAX_TRIED = 200_000
 
 
 def evaluate(game: Game, position: Position) -> Evaluation | None:
-    grundy = game.closed_form(position)
+    grundy = None if outdated(game, "closed_form") else game.closed_form(position)
     if grundy is None:
         return None
 
