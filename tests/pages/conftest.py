@@ -1,6 +1,7 @@
 """One site, and Chromium to open it. A console error or a request off the site fails the test."""
 
 import os
+import re
 import shutil
 import threading
 from functools import partial
@@ -89,28 +90,38 @@ def address(folder):
         server.shutdown()
 
 
-@pytest.fixture
-def visit(browser, folder, address):
-    """Open a game's page, or another by its file's name. It comes from disk unless `served`."""
-    faults, contexts = [], []
+@pytest.fixture(scope="module")
+def tabs(browser, address):
+    """A tab for each kind of screen, since a new one costs more than most tests, and its faults."""
+    opened, faults = {}, []
 
     def stop(route):
         faults.append(route.request.url)
         route.abort()
 
+    def tab(**options):
+        if (page := opened.get(repr(options))) is None:
+            page = opened[repr(options)] = browser.new_page(reduced_motion="reduce", **options)
+            page.route(re.compile(f"^(?!file:|{re.escape(address)})"), stop)
+            page.on("console", lambda line: line.type == "error" and faults.append(line.text))
+            page.on("pageerror", lambda error: faults.append(str(error)))
+            page.on("dialog", lambda dialog: (faults.append(dialog.message), dialog.dismiss()))
+        return page
+
+    return tab, faults
+
+
+@pytest.fixture
+def visit(tabs, folder, address):
+    """Open a game's page, or another by its file's name. It comes from disk unless `served`."""
+    tab, faults = tabs
+
     def open_page(name, served=False, **options):
-        root = address if served else f"{folder.as_uri()}/"
-        contexts.append(context := browser.new_context(reduced_motion="reduce", **options))
-        context.route(lambda url: not url.startswith(root), stop)
-        page = context.new_page()
-        page.on("console", lambda line: line.type == "error" and faults.append(line.text))
-        page.on("pageerror", lambda error: faults.append(str(error)))
-        page.on("dialog", lambda dialog: (faults.append(dialog.message), dialog.dismiss()))
+        page, root = tab(**options), address if served else f"{folder.as_uri()}/"
         page.goto(root + (name if name.endswith(".html") else f"games/{name}/index.html"))
         page.evaluate("Match.REPLY_DELAY_MS = 0")
         return page
 
+    faults.clear()
     yield open_page
-    for context in contexts:
-        context.close()
     assert faults == []

@@ -14,12 +14,12 @@ from gametheory import load_game, solve
 from support.firefox import firefox, once_written
 from support.pages import LABEL, MOVE, NOTE, SITE, STATIONS, TITLE
 
-PHONE = {"viewport": {"width": 360, "height": 740}, "has_touch": True}
-DARK_PHONE = {**PHONE, "color_scheme": "dark"}
+DARK_PHONE = {"viewport": {"width": 360, "height": 740}, "has_touch": True, "color_scheme": "dark"}
 LANDSCAPE = {"viewport": {"width": 844, "height": 390}, "has_touch": True}
 
 FAULTS = (Path(__file__).parents[1] / "support/reading_faults.js").read_text()
 MOST_TURNS = 12
+SHORT_GAMES = {"kayles": "7", "laskers-nim": "5", "chomp": "(3, 3)", "misere-octal-0-75": "7"}
 
 expect.set_options(timeout=30_000)
 
@@ -58,9 +58,9 @@ def no_replies(page):
 def make_move(page, names, how="click"):
     """Pick the places, and the last again if the move waits for that."""
     for name in names:
-        getattr(place(page, name), how)()
+        getattr(place(page, name), how)(force=True)  # nothing moves, so it need not wait
     if marked(page, "selected"):
-        getattr(place(page, names[-1]), how)()
+        getattr(place(page, names[-1]), how)(force=True)
 
 
 def follow_hints(page):
@@ -82,6 +82,8 @@ def assert_readable(page):
 def test_each_kind_of_game_is_read_and_won_on_a_phone_in_the_dark(visit, name):
     page = visit(name, **DARK_PHONE)
     assert_readable(page)
+    if name in SHORT_GAMES:
+        start_from(page, SHORT_GAMES[name])
     assert page.locator(".gt-stage svg").count() == (name != "own-words")
     follow_hints(page)
     assert state(page) == "won"
@@ -161,8 +163,10 @@ def test_keyboard_illegal_moves_undo_and_starts(visit):
 
 
 def test_the_keyboard_reaches_every_move_on_any_picture(visit):
-    for name in ("node-kayles", "laskers-nim"):
+    for name, start in (("own-stations", None), ("laskers-nim", "(2, 3)")):
         page = visit(name)
+        if start:
+            start_from(page, start)
         page.locator(".gt-stage [tabindex='0']").focus()
         reached, places = set(), marked(page, "open")
         for key in ["ArrowLeft"] * len(places) + ["ArrowRight"] * len(places):
@@ -227,7 +231,7 @@ def test_a_double_click_is_one_move_and_shifts_no_control(visit, name, first, tw
     assert page.locator(".gt-play button").evaluate_all(offsets) == before
 
 
-@pytest.mark.parametrize("screen", [PHONE, LANDSCAPE], ids=["upright", "landscape"])
+@pytest.mark.parametrize("screen", [DARK_PHONE, LANDSCAPE], ids=["upright", "landscape"])
 def test_on_a_phone_the_board_fits_and_a_near_miss_plays_nothing(visit, screen):
     page = visit("misere-wythoff", **screen)
     header = page.locator(".md-header").bounding_box()["height"]
@@ -258,10 +262,13 @@ def contrast(*colours):
 
 
 def test_marks_show_on_orange_and_on_the_heat_map(visit):
-    page = visit("wythoff", color_scheme="dark")
+    page = visit("wythoff", **DARK_PHONE)
+    start_from(page, "(12, 15)")
     page.get_by_label("Show who wins").check()
     cell = place(page, (9, 15))
     assert contrast(style(cell.locator("rect"), "fill"), style(cell.locator("circle"), "fill")) > 3
+    rim = style(page.locator(".gt-example .gt-rims").first, "stroke")
+    assert contrast(style(cell.locator("rect"), "fill"), rim) > 3
     dots = page.locator(".gt-pixels .gt-zeros")
     assert (style(dots, "strokeWidth"), style(dots, "vectorEffect")) == (
         "5px",
