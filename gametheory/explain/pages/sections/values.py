@@ -1,5 +1,6 @@
 """Grundy values: one mex worked out on a small DAG, the table, and the large picture."""
 
+from functools import partial
 from itertools import takewhile
 
 from networkx import get_node_attributes, is_directed_acyclic_graph
@@ -9,9 +10,10 @@ from gametheory.explain.pages.markup import Section, render
 from gametheory.explain.pages.pictures.heat import heat_map
 from gametheory.explain.pages.pictures.position_graph import position_graph
 from gametheory.explain.pages.sequence import sequence_of
-from gametheory.explain.pages.small_positions import SmallPositions
+from gametheory.explain.pages.small_positions import SmallPositions, has_no_empty_heap
 from gametheory.explain.pages.study import Study
-from gametheory.rules.game import Position
+from gametheory.proof.kernel.rows import strip_of
+from gametheory.rules.game import Position, normal_form
 from gametheory.values.table import Table
 
 _GRAPH_POSITIONS = 9
@@ -46,19 +48,26 @@ def layer(table: Table) -> Table:
 
 def _rows(study: Study) -> list[Periodicity]:
     """The first rows of a two-heap table, as far as their periods are proved."""
-    if study.game.heaps != 2 or not study.provable or study.gaps(_ROWS):
+    rules = normal_form(study.game)
+    if rules is None or rules.heaps != 2 or study.gaps(_ROWS):
         return []
-    found = (period(study.game, row=row, up_to=_COLUMNS_FOR_A_PERIOD) for row in range(_ROWS))
+    provable = takewhile(partial(strip_of, rules), range(_ROWS))  # others need whole tables
+    found = (period(study.game, row=row, up_to=_COLUMNS_FOR_A_PERIOD) for row in provable)
     return list(takewhile(lambda row: row.period, found))
 
 
 def _worked_mex(study: Study, small: SmallPositions) -> dict[str, object] | None:
     """A small position, at best one whose value is a gap among those of its options."""
 
-    def merit(position: Position) -> tuple[bool, int, int]:
+    def merit(position: Position) -> tuple[bool, bool, int, int]:
         value = values[position]
         has_gap = any(values[option] > value for option in small.options(position))
-        return has_gap and value > 0, min(value, 2), small.reach[position]
+        return (
+            has_gap and value > 0,
+            has_no_empty_heap(position),
+            min(value, 2),
+            small.reach[position],
+        )
 
     values = get_node_attributes(small.graph, "grundy")
     fitting = [at for at in small.graph if 1 < small.reach[at] <= _GRAPH_POSITIONS]
