@@ -4,7 +4,7 @@ from pathlib import Path
 
 from gametheory.proof.claims import DEFAULT_TIME_LIMIT, require_time_limit
 from gametheory.proof.guessing.search import Search
-from gametheory.proof.kernel.automata import arithmetic
+from gametheory.proof.kernel.automata import arithmetic, floors
 from gametheory.proof.kernel.automata.budget import within
 from gametheory.proof.kernel.automata.numeration import Numeration
 from gametheory.proof.methods import rules_of
@@ -54,9 +54,15 @@ def discover(
 
 def discover_by_work(game: Game, work: int, value: int = 0) -> Verdict:
     """`discover` with counted work in place of the clock, so the same on every machine."""
-    arithmetic.forget()  # what an earlier job built would come free
+    forget_automata()
     with within(work=work):
         return Search(game, value, formula=True).run()
+
+
+def forget_automata() -> None:
+    """Before work is counted: what an earlier job built would come free."""
+    arithmetic.forget()
+    floors.multiples.cache_clear()
 
 
 def find_automata(game: Game, value: int, numeration: Numeration | None = None) -> Verdict:

@@ -1,6 +1,9 @@
 """`prove` and `check`: from a game to a verdict."""
 
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from dataclasses import replace
 from pathlib import Path
 
@@ -28,6 +31,7 @@ from gametheory.support.numerals import whole_number
 
 _MAX_UNASKED_HEAPS = 12  # each further heap doubles the letters that an automaton reads
 _UNASKED_TIME_LIMIT = 10.0  # for a proof that `solve` or `positions` needs on the way
+_may_prove_unasked = ContextVar("may_prove_unasked", default=True)
 
 
 @holding_rules()
@@ -100,13 +104,14 @@ def check(game: Game, certificate: object) -> Verdict:
     has a claim of its own, the verdict's `claim` says whether that is true as well.
 
     Args:
-        game: A vector game.
+        game: A vector game, or a heap game for a quotient.
         certificate: The path of a certificate, or the `certificate` of a verdict.
 
     Raises:
         GameError: If what is given cannot be read as a certificate at all.
     """
-    own, data = claims_of(require_game(game)), read_certificate(certificate)
+    game = require_game(game)
+    own, data = claims_of(game), read_certificate(certificate)
     try:
         verdict = accept(game, data)
     except RejectedError as error:
@@ -138,8 +143,18 @@ def known_theorem(game: Game) -> Theorem | None:
     return next(filter(None, (proved_unasked(game, claim) for claim in claims_of(game))), None)
 
 
+@contextmanager
+def no_unasked_proofs() -> Iterator[None]:
+    """For work that must end the same on every machine: an unasked proof races the clock."""
+    outer = _may_prove_unasked.set(False)
+    try:
+        yield
+    finally:
+        _may_prove_unasked.reset(outer)
+
+
 def proved_unasked(game: Game, claim: Claim) -> Theorem | None:
-    if rules_of(game).heaps > _MAX_UNASKED_HEAPS:
+    if not _may_prove_unasked.get() or rules_of(game).heaps > _MAX_UNASKED_HEAPS:
         return None
     return try_claim(game, claim, time.monotonic() + _UNASKED_TIME_LIMIT).theorem
 

@@ -17,7 +17,7 @@ from gametheory.rules.registry import load_game
 def seek_proof(spec: str) -> None:
     from gametheory.explain.pages import standing
 
-    with _naming(spec):
+    with _job(spec):
         game = load_game(spec)
         standing.seek_proof(game)
         if kind_of(game).misere:  # its page says how it differs from normal play
@@ -29,7 +29,7 @@ def write_game_page(spec: str, links: Mapping[str, str]) -> Page:
     from gametheory.explain.pages.game_page import game_page
     from gametheory.explain.pages.study import Study
 
-    with _naming(spec), tempfile.TemporaryDirectory() as folder:
+    with _job(spec), tempfile.TemporaryDirectory() as folder:
         study = Study(spec, links, Path(folder))
         card = game_page(study)
         return Page(_files_in(folder), card, _proof_folders([study.game, *study.relatives]))
@@ -39,7 +39,7 @@ def write_game_page(spec: str, links: Mapping[str, str]) -> Page:
 def write_comparison_page(specs: Sequence[str], links: Mapping[str, str]) -> Page:
     from gametheory.explain.pages.comparison_page import comparison_page
 
-    with _naming("the comparison"), tempfile.TemporaryDirectory() as folder:
+    with _job("the comparison"), tempfile.TemporaryDirectory() as folder:
         games = list(map(load_game, specs))
         comparison_page(games, links, Path(folder))
         return Page(_files_in(folder), {}, _proof_folders(games))
@@ -56,10 +56,18 @@ def _proof_folders(games: Sequence[Game]) -> list[str]:
 
 
 @contextmanager
-def _naming(subject: str) -> Iterator[None]:
-    """Say which page failed, and where in the plugin: a traceback does not leave a worker."""
+def _job(subject: str) -> Iterator[None]:
+    """Keep the clock and earlier jobs out of this one, and say where in the plugin it failed.
+
+    A traceback does not leave a worker.
+    """
+    from gametheory.proof.discover import forget_automata
+    from gametheory.proof.prove import no_unasked_proofs
+
+    forget_automata()
     try:
-        yield
+        with no_unasked_proofs():
+            yield
     except Exception as error:
         if (reason := blame(error)) is None and not isinstance(error, GameError):
             raise

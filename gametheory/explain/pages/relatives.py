@@ -52,7 +52,7 @@ def comparisons(game: Game, others: Iterable[Game]) -> list[Comparison]:
     found = []
     for other in others:
         if 0 < side <= max(table_sides(other, "page", axes), default=0):
-            claim_verdict(other, stored_verdict(other))  # or `compare` would race the clock
+            claim_verdict(other, stored_verdict(other))  # `compare` uses only stored proofs here
             with suppress(TooLargeError), limits(positions=SEARCH_LIMIT):
                 found.append(compare(game, other, side))
     return found

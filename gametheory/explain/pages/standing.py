@@ -15,7 +15,7 @@ from gametheory.explain.pages.prose import formula_in_words
 from gametheory.explain.pages.small_positions import SmallPositions
 from gametheory.explain.pages.table_sizes import MAX_AXES
 from gametheory.proof.claims import Claim, claims_of
-from gametheory.proof.discover import discover_by_work
+from gametheory.proof.discover import discover_by_work, forget_automata
 from gametheory.proof.kernel.automata.budget import within
 from gametheory.proof.prove import prove
 from gametheory.proof.store import stored_verdict
@@ -60,6 +60,7 @@ def claim_verdict(game: Game, stored: Verdict | None) -> Verdict | None:
         return None
     if stored and stored.theorem and all(map(stored.theorem.states, claims)):
         return stored
+    forget_automata()
     with within(work=PROOF_WORK):
         return prove(game, time_limit=inf)
 
