@@ -45,7 +45,8 @@ def move_in_words(move: Move) -> str:
     used = [amount for amount in amounts if amount != "0"]
     if len(set(used)) == 1 and used[0].isalpha() and used[0] in "klm":
         any_number = "any number" if len(used) == 1 else "the same number"
-        return _taking([amount if amount == "0" else any_number for amount in amounts])
+        first, *others = words.split(f" {used[0]} ")
+        return f"{first} {any_number} {' '.join(others)}"
     return words
 
 

@@ -9,13 +9,16 @@ _ASCENDING = (x <= y) & (y <= z)
 class Tribonacci(VectorGame):
     """Take from one or two of three heaps at will, or from all three under a condition.
 
-    Three amounts are allowed if none is larger than the other two together. So are two equal
-    amounts and a third that is more than twice as large, unless the heap that was largest ends
-    strictly between the other two, with the heap that was in the middle on top.
+    - Three amounts are allowed if none is larger than the other two together.
+    - So are two equal amounts and a third that is more than twice as large, unless the heap that
+      was largest ends strictly between the other two, with the heap that was in the middle on top.
 
     The rules were made to fit their solution. Wythoff's pairs are the places of the two letters
     in the Fibonacci word, and the losing triples here are the places of the three letters in the
     Tribonacci word: (1, 2, 4), (3, 6, 11), (5, 9, 17), …
+
+    `gametheory discover tribonacci` proves the losing triples, as an automaton. That takes more
+    work than a page does unasked.
 
     References:
         E. Duchêne and M. Rigo, A morphic approach to combinatorial games: the Tribonacci case,

@@ -12,11 +12,15 @@ from textwrap import dedent
 
 import networkx as nx
 import pytest
+from sympy import GoldenRatio
 
-from gametheory import RuleError, check, grundy, load_game, solve
+from gametheory import Move, RuleError, VectorGame, check, grundy, load_game, solve
 from gametheory.explain.pages import jobs, standing, study
+from gametheory.explain.pages.sections import values
 from gametheory.proof.kernel.automata import checker
+from gametheory.proof.kernel.automata.budget import work_done
 from gametheory.proof.verdict import Verdict
+from gametheory.symbols import floor, k, x, y
 from support.pages import RING, play_data, sections_of
 from support.published import published
 
@@ -81,6 +85,7 @@ def test_the_wythoff_page(tmp_path):
     row = " ".join(map(str, published("wythoff_row_5")["values"][:13]))
     assert f" 5 {row} 4 " in says["Grundy values"]
     assert "First differ at (1, 1): N in Wythoff, P in Nim" in says["Compared with other games"]
+    assert "Keep the first heap at one of the sizes below" in says["Grundy values"]
     assert "Period 1 3 3 6 12 24 12 24 Saltus 1 3 3 6 12 24 12 24" in says["Grundy values"]
     assert page.files["heat-map.png"].startswith(b"\x89PNG")
     (tmp_path / "certificate.json").write_bytes(page.files["certificate.json"])
@@ -174,6 +179,7 @@ def test_misere_wythoff_is_wythoff_with_a_different_start():
 def test_a_proved_grundy_formula_replaces_the_declared_one(made):
     says = made("nim").says["The pattern"]
     assert "proved The Grundy value of every position is G. G = x ⊕ y" in says
+    assert "The losing positions are those of value 0" in says
     assert "declared" not in says
 
 
@@ -256,6 +262,8 @@ def test_a_domain_is_stated_and_kept(made, monkeypatch):
             domain = z <= 1
     """)
     assert "The only positions are those where z ≤ 1" in page.says["The rules"]
+    assert "the same number from the first heap and from the second" in page.says["The rules"]
+    assert "the second upwards. The third is 1." in page.says["Grundy values"]
     assert {z for _, _, z in cells_of(page)} == {0, 1}
 
 
@@ -293,20 +301,21 @@ def test_the_board_plays_as_the_engine_does(made, monkeypatch, spec):
     assert data["misere"] == spec.startswith("misere")
     starts = [data["boards"][board]["positions"][start] for board, start in data["starts"]]
     assert {entry["outcome"] for entry in starts} == {"N"}
-    values = [int(entry["value"]) for entry in positions]
-    for entry, value in zip(positions, values, strict=True):
-        reached = {values[index] for index in entry["options"]}
+    numbers = [int(entry["value"]) for entry in positions]
+    for entry, value in zip(positions, numbers, strict=True):
+        reached = {numbers[index] for index in entry["options"]}
         assert (value == 0) == (0 not in reached and (bool(reached) or not data["misere"]))
         assert entry["outcome"] == ("N" if value else "P")
         if entry["options"]:
             assert set(entry["best"]) <= set(entry["options"])
-            assert {values[to] == 0 for to in entry["best"]} == {value > 0}
+            assert {numbers[to] == 0 for to in entry["best"]} == {value > 0}
     last = [game.read_position(entry["label"]) for entry in positions[-12:]]
-    assert [grundy(game, position) for position in last] == values[-12:]
+    assert [grundy(game, position) for position in last] == numbers[-12:]
 
 
 def test_the_piece_never_leaves_the_board(made, monkeypatch):
     monkeypatch.setattr(standing, "seek_proof", lambda _game: None)
+    monkeypatch.delattr(values, "period")  # no theorem covers these rows, which take minutes
     page = made("""
         class Leaper(VectorGame):
             moves = (Move(2, -1), Move(-1, 2), Move(1, 2), Move(2, 1))
@@ -379,7 +388,9 @@ def test_the_letters_in_the_rules_are_explained(made, monkeypatch):
 
 def test_a_table_of_boards_names_its_largest_size(made):
     """5 × 5 is losing too, so the page must not seem to have looked at it."""
-    assert "those up to 4," in made("cram").says["The losing positions"]
+    page = made("cram")
+    assert "those up to 4," in page.says["The losing positions"]
+    assert re.search("size 2 × 2 is <span[^>]*><svg[^>]*><title>../..<", page.markdown)
 
 
 def test_no_losing_position_is_said_in_words(made, monkeypatch):
@@ -423,3 +434,38 @@ def test_a_real_error_fails_the_page(made, body, message):
     source = "class Mine(Game):\n    heaps = 1\n    def options(self, at):\n        (n,) = at\n"
     with pytest.raises(RuleError, match=message):
         made(f"{source}        {body}\n")
+
+
+def test_a_claim_too_hard_for_a_page_is_not_tried_again_by_the_clock(monkeypatch, tmp_path):
+    """A comparison would try it for some seconds, and only a fast machine would succeed."""
+    monkeypatch.setenv("GAMETHEORY_CACHE", str(tmp_path / "cache"))
+    monkeypatch.setattr(study, "relatives", lambda game: [game])
+    monkeypatch.setattr(standing, "PROOF_WORK", 0)
+    source = "class Mine(VectorGame):\n moves = Move(k, 0), Move(0, k)\n p_positions = x == y"
+    (tmp_path / "mine.py").write_text(HEADER + source)
+    page = Made(str(tmp_path / "mine.py"))
+    assert page.status == "checked up to 255"
+    assert "outcomes agree up to 47" in page.says["Compared with other games"]
+
+
+def test_a_claim_costs_the_same_work_whatever_came_before():
+    class Mine(VectorGame):
+        moves = (Move(k, 0), Move(0, k))
+        p_positions = (x == y) & (floor(GoldenRatio * x) >= x)
+
+    def cost():
+        before = work_done()
+        standing.claim_verdict(Mine(), None)
+        return work_done() - before
+
+    assert cost() == cost() > 0
+
+
+def test_a_long_list_of_rules_is_folded_behind_the_authors_words(made, monkeypatch):
+    monkeypatch.setattr(standing, "seek_proof", lambda _game: None)
+    rules = made('''
+        class Many(VectorGame):
+            """Take up to eleven."""
+            moves = tuple(Move(amount) for amount in range(1, 12))
+    ''').says["The rules"]
+    assert "A move is this: Take up to eleven. The 11 cases, one by one" in rules

@@ -73,7 +73,7 @@ def _with_code(text: str) -> Markup:
 
 
 def _sentence(words: str) -> str:
-    ending = "" if words.endswith((".", "?", "!", ":")) else "."
+    ending = "" if words.endswith((".", "?", "!", ":", "…")) else "."
     if re.match("[a-z]{2}|a [a-z]{2}", words):  # a word, and not a variable
         words = words[0].upper() + words[1:]
     return words and re.sub(r"(?<=\d,) (?=\d)", "\xa0", words) + ending  # (3, 5) on one line

@@ -4,9 +4,9 @@ import numpy as np
 
 from gametheory.explain.pages.markup import Section, render
 from gametheory.explain.pages.study import Study
-from gametheory.rules.cells import by_total
+from gametheory.rules.cells import Cell, by_total
 from gametheory.rules.notation import show
-from gametheory.values.table import Table
+from gametheory.values.table import Table, cell_reader
 
 _POSITIONS_LISTED = 24
 _PAIRS_LISTED = 11
@@ -17,8 +17,22 @@ def section(study: Study) -> Section | None:
     if table is None:
         return None
     losing, mirrored = _first_losing(study, table)
-    html = render("losing", study=study, losing=losing, mirrored=mirrored, pair_count=_PAIRS_LISTED)
+    context = {"losing": losing, "mirrored": mirrored, "sample": _sample_size(study)}
+    html = render("losing", study=study, pair_count=_PAIRS_LISTED, **context)
     return Section("The losing positions", html)
+
+
+def _sample_size(study: Study) -> tuple[str, str] | None:
+    """One size, with the position that it stands for, unless sizes are heaps."""
+    if study.of_heaps:
+        return None
+    cell = (3,) if study.axes == 1 else (2,) * study.axes
+    position = cell_reader(study.game, study.axes)(cell)
+    return (_size(cell), study.shown(position)) if study.game.exists(position) else None
+
+
+def _size(cell: Cell) -> str:
+    return " × ".join(map(str, cell))
 
 
 def _first_losing(study: Study, table: Table) -> tuple[list[str], bool]:
@@ -33,5 +47,5 @@ def _first_losing(study: Study, table: Table) -> tuple[list[str], bool]:
     if not study.of_heaps:  # sizes of boards
         kept = [cell for cell in kept if all(cell)]
     kept.sort(key=by_total)
-    name = show if study.of_heaps else lambda cell: " × ".join(map(str, cell))
+    name = show if study.of_heaps else _size
     return [name(cell) for cell in kept[:_POSITIONS_LISTED]], mirrored

@@ -14,6 +14,7 @@ from gametheory.rules.wording import condition_in_words, listing, move_in_words,
 
 _IDEAL_CELL = (8, 6)
 _MOVES_SHOWN = 7
+_MOST_LISTED = 10  # a longer list of rules is folded away, behind the author's words
 
 
 def section(study: Study) -> Section:
@@ -26,7 +27,7 @@ def section(study: Study) -> Section:
     domain = condition_in_words(rules.domain) if rules and rules.domain is not None else ""
     letters = _letters([terminal, domain, *(words for _, words in moves)]) if rules else []
     context |= {"moves": moves, "terminal": terminal, "domain": domain, "letters": letters}
-    html = render("rules", study=study, **context)
+    html = render("rules", study=study, most_listed=_MOST_LISTED, **context)
     return Section("The rules", html)
 
 
