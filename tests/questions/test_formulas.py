@@ -12,6 +12,7 @@ from gametheory.rules.text import read
 from gametheory.symbols import k, l, minimum, x, y
 
 PAIRS = "min(x, y) == floor(phi*n) and max(x, y) == floor(phi^2*n)"
+ROTATIONS = ["12345", "23451", "34512", "45123", "51234"]
 
 
 def built(text, heaps=2):
@@ -40,6 +41,19 @@ def built(text, heaps=2):
 )
 def test_a_short_formula_is_found_again(heaps, text):
     assert as_text(find_formula(built(text, heaps)), heaps) == text
+
+
+@pytest.mark.parametrize(
+    ("heaps", "text"),
+    [
+        (3, "(x + y + z - max(x, y, z)) % 2 == 0 and x + y + z < 2*max(x, y, z)"),
+        (5, " or ".join(map("(x{0} = 0 and x{1} = x{4} = x{2} + x{3})".format, *ROTATIONS))),
+    ],
+    ids=["two smaller heaps", "ring of five, taking from three"],
+)
+def test_some_formula_is_found(heaps, text):
+    members = built(text, heaps)
+    assert (built(as_text(find_formula(members), heaps), heaps) ^ members).example() is None
 
 
 def test_a_formula_that_fits_every_sample_but_is_false_is_not_given():

@@ -27,7 +27,7 @@ def bounds(members: Automaton) -> tuple[Condition, ...]:
         return ()
     x, y = heap(0), heap(1)
     with giving_up(_WORK):
-        if is_symmetric(members):
+        if members.is_symmetric():
             if (band := _band(members, minimum(x, y), maximum(x, y))) is not None:
                 found.append(band)
             return tuple(found)
@@ -35,10 +35,6 @@ def bounds(members: Automaton) -> tuple[Condition, ...]:
             if (band := _band(half, low, high)) is not None:
                 found.append((low > high) | band)
     return tuple(found)
-
-
-def is_symmetric(members: Automaton) -> bool:
-    return (members ^ members.on((1, 0))).example() is None
 
 
 def upper_half(members: Automaton) -> Automaton:

@@ -8,7 +8,7 @@ from math import ceil
 import numpy as np
 
 from gametheory.proof.automata.members import accepted
-from gametheory.proof.formulas.lines import is_symmetric, slope_of, upper_half
+from gametheory.proof.formulas.lines import slope_of, upper_half
 from gametheory.proof.kernel.automata.budget import afford
 from gametheory.proof.kernel.automata.dfa import Automaton
 from gametheory.rules.cells import Cell
@@ -59,7 +59,7 @@ def beatty_families(members: Automaton) -> list[Family]:
     if len(members.tracks) != 2 or not members.numeration.ostrowski:
         return []
     x, y = heap(0), heap(1)
-    if is_symmetric(members):
+    if members.is_symmetric():
         return list(_families(upper_half(members), minimum(x, y), maximum(x, y)))
     mirrored = upper_half(members.on((1, 0)))
     return [*_families(upper_half(members), x, y), *_families(mirrored, y, x)]

@@ -37,7 +37,10 @@ class Sample:
         steps = np.concatenate([np.eye(heaps, dtype=np.int64), np.ones((1, heaps), np.int64)])
         steps = np.concatenate([0 * steps[:1], steps, -steps])
         around = np.array([*seeds, *more], np.int64).reshape(-1, 1, heaps) + steps
-        points = np.concatenate([box, around.reshape(-1, heaps)])
+        # Reordered members keep their total and extremes, so those alone cannot seem to fit.
+        swapped = [(*p[:i], p[i + 1], p[i], *p[i + 2 :]) for p in seeds for i in range(heaps - 1)]
+        parts = box, around, np.array(swapped, np.int64)
+        points = np.concatenate([part.reshape(-1, heaps) for part in parts])
         points = np.unique(points[points.min(axis=1) >= 0], axis=0)
         points = points[accepted(domain, points)]
         self.points = points[np.argsort(points.sum(axis=1), kind="stable")]

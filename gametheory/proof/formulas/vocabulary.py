@@ -25,7 +25,8 @@ def compared(count: int) -> list[Linear]:
         terms += [a * most - b * least for a, b in ratios if a < b]
     elif 2 < count <= 6:
         terms += [one - extreme for extreme in (least, most) for one in heaps]
-        terms += [a + b - c for a, b, c in permutations(heaps, 3) if str(a) < str(b)]
+        triples = permutations(range(count), 3)
+        terms += [heaps[a] + heaps[b] - heaps[c] for a, b, c in triples if a < b]
         for a, b, c, d in combinations(heaps, 4):
             terms += [a + b - c - d, a + c - b - d, a + d - b - c]
         terms += [_total(heaps) - times * extreme for extreme in (least, most) for times in (2, 3)]
@@ -59,6 +60,9 @@ def remainders(count: int, period: int) -> list[tuple[Linear, ...]]:
     terms = [*heaps, _total(heaps), minimum(heaps), maximum(heaps)]
     if count <= 3:
         terms += [a - b for a, b in combinations(heaps, 2)]
+    if count == 3:
+        terms += [a + b for a, b in combinations(heaps, 2)]
+        terms += [_total(heaps) - extreme(heaps) for extreme in (maximum, minimum)]
     if count == 2:
         terms += [abs(heaps[0] - heaps[1]), heaps[0] + 2 * heaps[1], 2 * heaps[0] + heaps[1]]
     keys = [(term % modulus,) for modulus in range(2, 13 if count == 2 else 5) for term in terms]
