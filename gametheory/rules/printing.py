@@ -53,6 +53,9 @@ class Style:
         pieces = []
         for atom, coefficient in linear.terms:
             text = self._atom(atom)
+            signed = coefficient < 0 or pieces  # so turning it round adds no sign
+            if atom.function == "floor" and signed and (up := self._ceiling(atom)):
+                text, coefficient = up, -coefficient
             alone = coefficient == 1 and len(linear.terms) == 1 and not linear.constant
             if self._is_infix(atom) and not alone:
                 text = self.put("()", text)
@@ -61,6 +64,13 @@ class Style:
         if linear.constant or not pieces:
             pieces.append((linear.constant, digits(abs(linear.constant))))
         return self._signed(pieces)
+
+    def _ceiling(self, floor: "Call") -> str | None:
+        """⌈r⌉, if the style has it and the call is spelt ⌊−r⌋."""
+        if "ceil" not in self.signs or self.real(floor)[0] not in "-−":
+            return None
+        negated = replace(floor, arguments=tuple(-part for part in floor.arguments))
+        return self.put("ceil", self.real(negated))
 
     def _signed(self, pieces: Sequence[tuple[int, str]]) -> str:
         minus = self.signs.get("-", "-")
@@ -142,7 +152,7 @@ WORDS = Style(
         **TEXT.signs, "-": "−", "*": "", "·": "·", "abs": "|{}|", "//": "⌊{}/{}⌋", "%": " mod ",
         "nim_sum": " ⊕ ", "floor": "⌊{}⌋", "sqrt": "√{}", "phi": "φ", "phi^2": "φ²",
         "==": " = ", "!=": " ≠ ", "<=": " ≤ ", ">=": " ≥ ", "in": " ∈ ", "not in": " ∉ ",
-        "some n": "{} for some n ≥ 0",
+        "some n": "{} for some n ≥ 0", "ceil": "⌈{}⌉",
     }
 )  # fmt: skip
 LATEX = Style(
@@ -154,5 +164,6 @@ LATEX = Style(
         "phi^2": r"\varphi^2", "==": " = ", "!=": r" \neq ", "<=": r" \leq ", ">=": r" \geq ",
         "set": r"\{{{}\}}", "in": r" \in ", "not in": r" \notin ", "and": r" \text{ and } ",
         "or": r" \text{ or } ", "some n": r"{} \text{{ for some }} n \geq 0",
+        "ceil": r"\lceil {} \rceil",
     }
 )  # fmt: skip

@@ -158,6 +158,8 @@ class _Reader:
                     raise RuleError(
                         "^ is a power, and only of numbers; for XOR write nim_sum(x, y)"
                     )
+                if not _is_whole(right):
+                    raise RuleError("a power must be whole; the only roots are like sqrt(5)")
                 return left ** _number(right, "a power")
             case ast.BinOp(op=ast.FloorDiv()):
                 return Real.of(functions.floor(left / right))
@@ -225,9 +227,13 @@ def _compared(first: _Value, relation: str, second: _Value) -> Condition:
         return Comparison(left.whole * right.divisor, relation, right.whole * left.divisor)
     if relation == "==":
         _whole(right if left.is_rational else left)
-    larger, smaller = (left, right) if relation in (">=", "<") else (right, left)
-    at_least = functions.floor(larger - smaller) >= 0
-    return at_least if relation in (">=", "<=") else ~at_least
+    # Against a whole number, a real one can be rounded: y > r just if y > ⌊r⌋, or y ≥ r if y ≥ ⌈r⌉.
+    down = relation in (">", "<=")
+    if _is_whole(left):
+        return Comparison(left.whole, relation, right.floored() if down else -(-right).floored())
+    if not _is_whole(right):
+        left, right = left - right, Real.of(0)
+    return Comparison(-(-left).floored() if down else left.floored(), relation, right.whole)
 
 
 def _real(value: _Value) -> Real:
@@ -240,9 +246,12 @@ def _real(value: _Value) -> Real:
     return value
 
 
+def _is_whole(real: Real) -> bool:
+    return real.is_rational and real.divisor == 1
+
+
 def _whole(value: _Value) -> Term:
-    real = _real(value)
-    if not real.is_rational or real.divisor != 1:
+    if not _is_whole(real := _real(value)):
         text = shorten(repr(real))
         raise RuleError(f"{text} need not be a whole number; write floor({text})")
     return Term(real.whole)

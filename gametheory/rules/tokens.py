@@ -22,9 +22,19 @@ _SPELLINGS = {
 }  # fmt: skip
 _MEANINGS = {word: meaning for meaning, words in _SPELLINGS.items() for word in words.split()}
 _SIGNS = {*_SPELLINGS, *"+/%<>(){},|"} - {"@"}
+_ADVICE = {
+    "=> -> ⇒ ⟹ → implies rightarrow if then": "for 'A implies B' write not A or B",
+    "<=> <-> ⇔ ⟺ ↔ iff": "for 'A iff B' write (A and B) or (not A and not B)",
+    "for ∃ ∀ exists forall": "n alone means some n ≥ 0, which a comparison may narrow: and n >= 1",
+    "is even odd": "for 'x is even' write x % 2 == 0",
+}
+_INSTEAD = {word: advice for words, advice in _ADVICE.items() for word in words.split()}
+_GROUP = r"\s*(\{(?:[^{}]|\{[^{}]*\})*\})"
+_FRACTION = re.compile(rf"\\[dt]?frac{_GROUP}{_GROUP}")
 _NOISE = re.compile(r"\\(left|right|quad)\b|\\[,;! ]|[$`\u200b]|(?<=_)\{(\d+)\}|\\text\{([^{}]*)\}")
 _TOKEN = re.compile(
-    r"\d*\.\d+|\d+(?:_\d+)*(?:e\d+)?|[a-z][a-z_]*\d*|[=!<>]=|<>|//|&&|(?<=\s)\|\|(?=\s)|\S"
+    r"\d*\.\d+|\d+(?:_\d+)*(?:e\d+)?|[a-z][a-z_]*\d*|<?[=-]>|[=!<>]=|<>|//|&&"
+    r"|(?<=\s)\|\|(?=\s)|\S"
 )
 _FOR_SOME_N = re.compile(r",?\s*for\s+some\s+n\s*((≥|>=|geq?)\s*0)?\s*$")
 _MAX_LENGTH = 400_000
@@ -35,6 +45,9 @@ def as_python(text: str) -> tuple[str, list[int]]:
     if len(text) > _MAX_LENGTH:
         raise RuleError(f"it is longer than {_MAX_LENGTH:,} characters; shorten it")
     text = _NOISE.sub(lambda found: found[2] or f" {found[3] or ''} ", plain(text).lower())
+    if grouped := re.search(r"\b\d{1,3}(,\d{3})*,0\d\d(,\d{3})*\b", text):
+        raise RuleError(f"a comma never groups thousands; write {grouped[0].replace(',', '')}")
+    text = _FRACTION.sub(r"(\1/\2)", text)
     text = re.sub(r"\\pmod\s*\{(\d+)\}", r"(mod \1)", text).replace("\\", " ")
     text = _FOR_SOME_N.sub("", text.strip(" '\"‘’“”").rstrip(". "))
     words = re.sub(r"(√|sqrt)\s*(?:(\d+)|\{(\d+)\})", r" sqrt(\2\3)", text)
@@ -45,7 +58,8 @@ def as_python(text: str) -> tuple[str, list[int]]:
         for token in _meaning(found[0]).split():
             follows = bool(source) and _ends_operand(source[-1])
             if token == "|":
-                scaled = follows and source[-1].isdigit() and words[found.end() :][:1] != " "
+                factor = follows and (source[-1].isdigit() or source[-1] == "phi")
+                scaled = factor and words[found.end() :][:1] != " "
                 if follows and brackets[-1:] == ["|"]:
                     token = ")"
                 elif follows and not (scaled and "|" in words[found.end() :]):
@@ -83,6 +97,8 @@ def _meaning(token: str) -> str:
         )
     if token in _MEANINGS:
         return _MEANINGS[token]
+    if token in _INSTEAD:
+        raise RuleError(f"{token} is not part of a formula; {_INSTEAD[token]}")
     if token in _SIGNS or (token.isascii() and token[0].isalnum()):
         if iskeyword(token) and token not in ("and", "or", "not", "in"):
             raise RuleError(

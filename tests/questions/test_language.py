@@ -60,6 +60,8 @@ def test_any_floor_is_exact_and_prints_back(radicand, numbers, divisor):
         ("x₁ = x_2 = x3 = w", "x == y == z == w"),
         (r"$y \leq \lfloor \varphi x \rfloor$", "y <= floor(phi*x)"),
         ("x mod 7 ∈ {0, 2}", "x % 7 in {0, 2}"),
+        ("min(x, y) = ⌊φ|x − y|⌋", "min(x, y) == floor(phi*abs(x - y))"),
+        (r"\lfloor \frac{1 + \sqrt{5}}{2} x \rfloor", "floor(phi*x)"),
         ("y < 3x/2", "2*y < 3*x"),
         ("'Minimum(x, heap(3)) > 1e3'", "min(x, w) > 1000"),
     ],
@@ -75,8 +77,14 @@ def test_a_comparison_with_an_irrational_is_exact():
         ("<", [0, 1, 0]),
         ("<=", [1, 1, 0]),
     ]:
-        condition = read(f"y {relation} phi*x")
-        assert [holds_at(condition, p) for p in [(0, 0), (89, 144), (144, 233)]] == expected
+        for text in ("y {} phi*x", "-phi*x {} -y", "y/2 {} phi*x/2", "(phi - 1)*y {} x"):
+            condition = read(text.format(relation))
+            assert [holds_at(condition, p) for p in [(0, 0), (89, 144), (144, 233)]] == expected
+
+
+def test_such_a_comparison_is_said_back_much_as_it_was_put():
+    assert as_words(read("phi*x <= y <= phi*x + 1")) == "⌈φx⌉ ≤ y ≤ ⌊φx + 1⌋"
+    assert as_latex(read("y - ceil(phi*x)")) == r"y - \lceil \varphi x \rceil"
 
 
 @pytest.mark.parametrize(
@@ -100,6 +108,13 @@ def test_a_comparison_with_an_irrational_is_exact():
         ("x ≡ y", "modulus"),
         ("x == 1, y == 2", "write and"),
         ("x in [1, 2]", "{1, 2}"),
+        ("x in {1,000}", "write 1000"),
+        ("x < min(y, 2,500,000)", "write 2500000"),
+        ("x < y => y < 2x", "not A or B"),
+        ("x = 0 ⇔ y = 0", "(not A and not B)"),
+        ("x = 2n for some n ≥ 1", "and n >= 1"),
+        ("x is even", "x % 2 == 0"),
+        ("y == floor(5^(1/2)*x)", "sqrt(5)"),
         ("x == 1 000", "is missing"),
         ("x == 1½", "no meaning"),
         ("x and y", "compare it"),
