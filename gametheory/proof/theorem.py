@@ -155,6 +155,11 @@ class VectorTheorem(Theorem):
     rules: Rules
     weights: tuple[int, ...]
 
+    @property
+    def p_key(self) -> Hashable:
+        members = self.automaton(0)
+        return members.numeration, members.table.tobytes(), members.accepting.tobytes()
+
     def automata(self) -> "dict[str, Automaton]":
         """All that the theorem says, as automata by name."""
         return {f"value{value}": self.automaton(value) for value in range(self.top + 1)}

@@ -9,7 +9,10 @@ from xml.etree import ElementTree
 import pytest
 
 from gametheory import GameError, Move, discover, load_game, prove
+from gametheory.explain.proofs.rendering import as_latex, as_text
 from gametheory.proof.automata.walnut import read_walnut
+from gametheory.proof.theorem import Report, Step
+from gametheory.rules.printing import WORDS
 from gametheory.symbols import k, x, y
 from support.claims import ROOK, game_of, true_values
 
@@ -37,6 +40,21 @@ def test_a_theorem_with_no_formula_still_says_something():
     assert len(re.findall(r"^  [A-N][* ] ", text, re.MULTILINE)) == len(diagram.accepting)
     assert verdict.latex().count(r"\draw[->]") == len(diagram.arrows) + 1
     assert page.find("figure/{*}svg") is not None
+
+
+def test_an_automaton_comes_with_the_way_to_read_it():
+    verdict = prove(load_game("wythoff"), claim="min(x, y) = floor(phi*abs(x - y))")
+    assert "place values are 1, 2, 3, 5, 8" in verdict.report().diagrams[0].caption
+    assert "What must be shown" in verdict.latex()
+
+
+def test_latex_has_every_sign_that_words_use():
+    assert "[U+" not in as_latex(None, " ".join(WORDS.signs.values()))
+
+
+def test_no_position_is_split_over_two_lines():
+    text = as_text(Report((), Step("Claim", ", ".join(["(10, 200, 3)"] * 40))), "")
+    assert text.count("(10, 200, 3)") == 40
 
 
 @pytest.mark.skipif(not shutil.which("pdflatex"), reason="pdflatex is not installed")

@@ -9,6 +9,8 @@ from gametheory.explain.proofs.drawing import as_svg, as_tikz, state_name
 from gametheory.proof.theorem import Diagram, Report, Step
 
 _WIDTH = 96
+_TUPLE = re.compile(r"\(\w{1,12}(, \w{1,12}){1,5}\)")
+_UNBROKEN = "\N{NO-BREAK SPACE}"
 _LATEX_TEXT = {
     **{sign: f"\\{sign}" for sign in "#$%&_{}"},
     **{sign: f"${sign}$" for sign in "<>|"},
@@ -26,6 +28,8 @@ _LATEX_MATH = {
     "ℓ": r"\ell",
     "⌊": r"\lfloor",
     "⌋": r"\rfloor",
+    "⌈": r"\lceil",
+    "⌉": r"\rceil",
     "≤": r"\le",
     "≥": r"\ge",
     "≠": r"\ne",
@@ -37,6 +41,7 @@ _LATEX_MATH = {
     "→": r"\to",
     "⊕": r"\oplus",
     "∈": r"\in",
+    "∉": r"\notin",
     "≡": r"\equiv",
     "≈": r"\approx",
 }
@@ -60,7 +65,7 @@ def as_text(report: Report | None, summary: str) -> str:
 
 def as_latex(report: Report | None, summary: str) -> str:
     lines = [_PREAMBLE]
-    for heading, steps in _sections(report):
+    for heading, steps in _sections(report, argument=True):
         lines.append(rf"\section*{{{heading}}}")
         for step in steps:
             verdict = rf" \emph{{({_latex(step.verdict)})}}" if step.verdict else ""
@@ -94,12 +99,16 @@ def as_html(report: Report | None, summary: str) -> str:
     return '<div class="tex2jax_ignore mathjax_ignore">' + "\n".join(parts) + "</div>"
 
 
-def _sections(report: Report | None) -> list[tuple[str, tuple[Step, ...]]]:
+def _sections(
+    report: Report | None, *, argument: bool = False
+) -> list[tuple[str, tuple[Step, ...]]]:
+    """A paper needs the `argument`, as its reader has no manual at hand."""
     if report is None:
         return []
     sections = [
         ("Rules", report.rules),
         ("Statement", (report.theorem, *report.facts)),
+        ("Method", report.argument if argument else ()),
         ("Identities", report.identities),
         ("Lemmas", report.lemmas),
     ]
@@ -108,13 +117,15 @@ def _sections(report: Report | None) -> list[tuple[str, tuple[Step, ...]]]:
 
 def _text_lines(step: Step) -> list[str]:
     verdict = f" [{step.verdict}]" if step.verdict else ""
+    line = f"{step.title}{verdict}{': ' if step.words else ''}{step.words}"
     words = textwrap.wrap(
-        f"{step.title}{verdict}{': ' if step.words else ''}{step.words}",
+        _TUPLE.sub(lambda found: found[0].replace(" ", _UNBROKEN), line),
         _WIDTH,
         initial_indent="  ",
         subsequent_indent="    ",
         break_long_words=False,
     )
+    words = [part.replace(_UNBROKEN, " ") for part in words]
     return [*words, *(f"      {formula.text}" for formula in step.formulas)]
 
 

@@ -78,15 +78,12 @@ def rule_steps(rules: Rules) -> tuple[Step, ...]:
 
 
 def argument(numeration: Numeration, needed: str) -> tuple[Step, ...]:
-    places = ", ".join(map(str, numeration.places(5)))
-    padding = "" if numeration.period == 1 else f", a multiple of {numeration.period}"
     return (
         Step(
             "Positions as words",
-            f"Write each heap in {numeration} digits: the place values are {places}, …, and the "
-            f"largest is used first. Pad with zeros to one length{padding}. An automaton reads "
-            "one digit of every heap at a time, from the left. It has finitely many states, and "
-            "the state in which it ends says whether the position is in the set.",
+            f"{_spelling(numeration)} An automaton reads one digit of every heap at a time, from "
+            "the left. It has finitely many states, and the state in which it ends says whether "
+            "the position is in the set.",
         ),
         Step("What must be shown", needed),
         Step(
@@ -95,6 +92,15 @@ def argument(numeration: Numeration, needed: str) -> tuple[Step, ...]:
             "that would break a property are those accepted by one more automaton, built from "
             "the rules and the set. That automaton has no accepting state.",
         ),
+    )
+
+
+def _spelling(numeration: Numeration) -> str:
+    places = ", ".join(map(str, numeration.places(5)))
+    padding = "" if numeration.period == 1 else f", a multiple of {numeration.period}"
+    return (
+        f"Write each heap in {numeration} digits: the place values are {places}, …, and the "
+        f"largest is used first. Pad with zeros to one length{padding}."
     )
 
 
@@ -150,8 +156,8 @@ def _diagrams(sets: tuple[Automaton, ...]) -> Iterator[Diagram]:
             for source, digits, target in data["transitions"]:
                 arrows.setdefault((source, target), []).append(separator.join(map(str, digits)))
             yield Diagram(
-                f"The automaton for {subject(value)}. Start at A. Each label is the next "
-                f"{members.numeration} digit of {listing(heap_names(len(members.tracks)))}. "
+                f"The automaton for {subject(value)}. {_spelling(members.numeration)} Start at A. "
+                f"Each label is the next digit of {listing(heap_names(len(members.tracks)))}. "
                 "A double ring accepts, and a missing arrow rejects.",
                 tuple(state in data["accepting"] for state in range(data["states"])),
                 arrows,

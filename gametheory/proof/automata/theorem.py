@@ -1,6 +1,6 @@
 """The theorem that checked automata give: values, moves and positions at any size."""
 
-from collections.abc import Hashable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -54,11 +54,6 @@ class AutomatonTheorem(VectorTheorem):
         members = self.sets[-1]
         known = members if self.condition is None or not members.accepting.any() else self.condition
         return set_in_words(known, self.rules.heaps, self.top)
-
-    @property
-    def p_key(self) -> Hashable:
-        members = self.sets[0]
-        return members.numeration, members.table.tobytes(), members.accepting.tobytes()
 
     def states(self, claim: object) -> bool | None:
         return (self.top == 0 and isinstance(claim, Condition) and claim == self.claim) or None

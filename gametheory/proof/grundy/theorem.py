@@ -1,6 +1,6 @@
 """The theorem that a checked Grundy formula gives: every value, at any size."""
 
-from collections.abc import Hashable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -31,11 +31,6 @@ class GrundyTheorem(VectorTheorem):
     @property
     def formula(self) -> str:
         return as_text(self.term == 0, self.rules.heaps)
-
-    @property
-    def p_key(self) -> Hashable:
-        members = self.automaton(0)
-        return members.numeration, members.table.tobytes(), members.accepting.tobytes()
 
     def covers(self, value: int) -> bool:
         return True
