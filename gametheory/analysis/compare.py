@@ -117,7 +117,7 @@ def _compare(first: Game, second: Game, tables: _Tables, prove: bool) -> Compari
         raise GameError(f"{first} and {second} share no position in this table; give a larger size")
     outcome, outcome_count = _differences(first, second, tables, _outcomes_differ)
     grundy, grundy_count = _differences(first, second, tables, _values_differ)
-    proved_same, exact = _proved(first, second, prove)
+    proved_same, exact, obstacle = _proved(first, second, prove)
     on_two_heaps = first.heaps == second.heaps == 2
     return Comparison(
         first=first,
@@ -135,6 +135,7 @@ def _compare(first: Game, second: Game, tables: _Tables, prove: bool) -> Compari
         slopes=tuple(beams(table) if on_two_heaps else None for table in tables),
         proved_same=proved_same,
         exact=exact,
+        obstacle=obstacle if prove else "",
     )
 
 
@@ -183,11 +184,13 @@ def _first_difference(tables: _Tables, flags: _Flags) -> Difference | None:
     return Difference(cell, (int(tables[0][cell]), int(tables[1][cell])), is_first)
 
 
-def _proved(first: Game, second: Game, search: bool) -> tuple[bool, tuple[OnlyIn, OnlyIn] | None]:
-    """Whether the P-positions are proved to be the same, and where they are proved to differ."""
+def _proved(
+    first: Game, second: Game, search: bool
+) -> tuple[bool, tuple[OnlyIn, OnlyIn] | None, str]:
+    """Whether the P-positions are proved the same; where they differ; or why that is not known."""
     ours, theirs = normal_form(first), normal_form(second)
     if ours is None or theirs is None:
-        return False, None
+        return False, None, f"{first if ours is None else second} is not a VectorGame"
     theorems = {}
     # A game with no claim answers at once, and may spare us the proof of the other's claim.
     for game in sorted((first, second), key=lambda game: bool(claims_of(game))):
@@ -196,11 +199,12 @@ def _proved(first: Game, second: Game, search: bool) -> tuple[bool, tuple[OnlyIn
 
             theorem = discover(game).theorem
         if theorem is None:
-            return False, None
+            return False, None, f"no proof was found for {game}"
         theorems[id(game)] = theorem
     one, other = theorems[id(first)], theorems[id(second)]
     if one.p_key == other.p_key:
-        return True, (OnlyIn("0", ()),) * 2
-    exact = exact_difference((ours, one), (theirs, other))
-    agree = exact is not None and not any(part.positions for part in exact)
-    return agree and ours.domain_cases == theirs.domain_cases, exact
+        return True, (OnlyIn("0", ()),) * 2, ""
+    if (exact := exact_difference((ours, one), (theirs, other))) is None:
+        return False, None, "the two proved sets need different digits, or are too large to compare"
+    agree = not any(part.positions for part in exact)
+    return agree and ours.domain_cases == theirs.domain_cases, exact, ""

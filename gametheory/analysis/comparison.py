@@ -11,7 +11,7 @@ from gametheory.rules.cells import Cell
 from gametheory.rules.game import Game
 from gametheory.rules.kind import kind_of
 from gametheory.rules.notation import show
-from gametheory.support.basis import Basis
+from gametheory.support.basis import Basis, weakest
 from gametheory.support.numerals import shorten
 from gametheory.values.table import Table
 
@@ -48,6 +48,7 @@ class Comparison:
         proved_same: Whether both games' P-positions are proved, and are the same set.
         exact: For each game, the P-positions that it alone has, at any size. It is None unless
             both games are proved, in forms that can be set against each other.
+        obstacle: Why `exact` is None, if proofs were asked for.
     """
 
     first: Game
@@ -65,6 +66,7 @@ class Comparison:
     slopes: tuple[tuple[Beam, ...] | None, ...]
     proved_same: bool
     exact: tuple[OnlyIn, OnlyIn] | None
+    obstacle: str = ""
 
     @property
     def first_outcome_difference(self) -> Cell | None:
@@ -96,7 +98,8 @@ class Comparison:
     @property
     def rests_on(self) -> Basis:
         """Certificates for what is said of all positions; otherwise the two tables."""
-        return "certificate" if self.proved_same or self.exact else "computation"
+        own: Basis = "certificate" if self.proved_same or self.exact else "computation"
+        return weakest([own, *(vars(table)["rests_on"] for table in self.tables)])
 
     def findings(self) -> list[tuple[str, list[str]]]:
         """Each topic with its lines, as plain text."""
@@ -223,7 +226,7 @@ class Comparison:
         ]
 
     def _notes(self) -> list[str]:
-        notes = []
+        notes = [f"nothing is proved of every size: {self.obstacle}"] if self.obstacle else []
         if self.unshared:
             notes.append(f"cells left out, as positions of only one game: {self.unshared:,}")
         if self.first.heaps is None or self.second.heaps is None:

@@ -1,6 +1,5 @@
 """Puts questions about a condition or a term to the kernel, and words the answers."""
 
-
 import numpy as np
 
 from gametheory.analysis.answer import Answer
@@ -22,7 +21,7 @@ from gametheory.rules.expressions import INDEX, Atom, Linear
 from gametheory.rules.game import Game
 from gametheory.rules.phrases import as_words
 from gametheory.rules.terms import Condition, Term, as_linear, has_index, heap
-from gametheory.support.numerals import digits, shorten
+from gametheory.support.numerals import digits
 from gametheory.values.table import grundy_table
 from gametheory.values.table_sizes import table_sides
 
@@ -89,9 +88,10 @@ def about_term(game: Game, term: Term, where: Condition | None, value: int) -> A
         else f"has the {name} value {_signed(end)}, first at {quote(at)}"
         for name, end, at in zip(("least", "greatest"), (least, most), ends, strict=True)
     )  # fmt: skip
-    words = (
-        f"over {_subject(value, where, heaps, 'every')}, {as_words(term, heaps)} {low}, and {high}"
-    )
+    extent = f"{low}, and {high}"
+    if values and len(values) == 1 and ends[0]:
+        extent = f"is {_signed(values[0])}, first at {quote(ends[0])}"
+    words = f"over {_subject(value, where, heaps, 'every')}, {as_words(term, heaps)} {extent}"
     if values and len(values) > 2:
         whole = len(values) == values[-1] - values[0] + 1
         words += f"; it takes {'every value between' if whole else f'just {_listing(values)}'}"
@@ -139,7 +139,7 @@ def _subject(value: int, where: Condition | None, heaps: int, article: str) -> s
 
 
 def _signed(number: int) -> str:
-    return shorten(digits(number)).replace("-", "−")
+    return digits(number).replace("-", "−")
 
 
 def _listing(values: tuple[int, ...]) -> str:

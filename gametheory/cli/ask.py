@@ -52,13 +52,18 @@ def command(
       gametheory ask wythoff --addable 10
     """
     from gametheory.analysis.ask import ask
+    from gametheory.proof.methods import rules_of
     from gametheory.rules.registry import load_game
+    from gametheory.rules.terms import Junction
+    from gametheory.rules.text import read_condition
 
     words([word for word in text if word.startswith("--")])  # refuses a misspelt option
+    loaded = load_game(game)
+    conditions = [read_condition(part, rules_of(loaded).heaps) for part in where]
     answer = ask(
-        load_game(game),
+        loaded,
         " ".join(text) if text else None,
-        where=where[0] if len(where) == 1 else " and ".join(f"({part})" for part in where) or None,
+        where=Junction.of("&", *conditions) if conditions else None,
         value=value,
         addable=addable,
         redundant=redundant,

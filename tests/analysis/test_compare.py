@@ -227,6 +227,25 @@ def test_where_two_proved_sets_differ(cli):
     assert "agree everywhere else" in str(named("wythoff", "misere:wythoff", 2))
 
 
+def test_a_proof_that_was_asked_for_is_not_dropped_in_silence():
+    assert "different digits" in str(compare(WYTHOFF, load_game("fraenkel"), 3, prove=True))
+    assert "Euclid is not a VectorGame" in str(compare(WYTHOFF, load_game("euclid"), 3, prove=True))
+    assert "every size" not in str(compare(WYTHOFF, load_game("euclid"), 3))
+
+
+def test_a_table_that_trusts_a_plugin_says_so():
+    class Trusted(Game):
+        heaps = 1
+
+        def options(self, position):
+            return [(size,) for size in range(position[0])]
+
+        def canonical(self, position):
+            return position
+
+    assert compare(vector(Move(k)), Trusted(), 5).rests_on == "plugin"
+
+
 def test_a_difference_far_beyond_the_table():
     found = compare(vector(Move(k)), vector(Move(k), terminal=x == 40), 5, prove=True)
     assert found.verdict == "agree up to 4"

@@ -164,3 +164,13 @@ def test_too_little_time_is_unknown(cli):
 )
 def test_bad_input(cli, arguments, advice):
     assert advice in cli("ask", arguments).refusal
+
+
+def test_a_single_value_is_given_in_full():
+    answer = ask(load_game("nim"), "x + 10^61", where="y == 3")
+    assert answer.description.endswith(f" is {10**61 + 3}, first at (3, 3)")
+
+
+def test_each_where_is_read_by_itself(cli):
+    run = cli("ask nim y --json", ["--where", "x = 2n + 1 for some n", "--where", "x < 6."])
+    assert run.json["values"] == [1, 3, 5]
