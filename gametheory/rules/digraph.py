@@ -19,6 +19,8 @@ from gametheory.rules.reading import require_derived
 from gametheory.support.numerals import shorten
 
 _MAX_SAMPLED = 200  # vertices, in looking for an example
+# In quotes, a tuple that may hold tuples, or a word.
+_NAME = re.compile(r'"(?:[^"\\]|\\.)*"|\((?:[^()]|\([^()]*\))*\)(?![^\s,;])|[^\s,;]+')
 
 
 class DigraphGame(Game):
@@ -70,15 +72,20 @@ class DigraphGame(Game):
 
     def read_position(self, text: str) -> Position:
         """One vertex, or a list of several."""
-        if found := self._named([text.strip()]):
-            return found[0]
-        inner = re.sub(r"^[(\[](.*)[)\]]$", r"\1", text.strip())
-        names = [_unquoted(name) for name in re.findall(r'"(?:[^"\\]|\\.)*"|[^\s,;]+', inner)]
+        text = text.strip()
+        if text in self.graph:
+            return text
+        names = _names(re.sub(r"^\[(.*)\]$", r"\1", text))
         if not names:
             raise PositionError("the position is missing; name a vertex for each token")
-        if not (found := self._named(names)):
-            raise self._unknown(next(name for name in names if not self._named([name])))
-        return found if len(found) > 1 else found[0]
+        readings = [[text], names, [f"({','.join(names)})"]]  # the last is 3 4 for (3, 4)
+        if len(names) == 1 and names[0].startswith("("):
+            readings.append(names := _names(names[0][1:-1]) or names)
+        named = self._named(name for reading in readings for name in reading)
+        for reading in readings:
+            if all(name in named for name in reading):
+                return [named[name] for name in reading] if reading[1:] else named[reading[0]]
+        raise self._unknown(next(name for name in names if name not in named))
 
     def show_position(self, position: Hashable) -> str:
         return show_name(position) if isinstance(position, str) else super().show_position(position)
@@ -111,13 +118,20 @@ class DigraphGame(Game):
                 raise self._unknown(vertex if isinstance(position, list) else position)
         return _Tokens(*[self] * len(position)), tuple(position)
 
-    def _named(self, names: list[str]) -> list[Hashable]:
-        """The vertices that have these names, or none unless they all exist."""
-        if all(name in self.graph for name in names):
-            return list(names)
-        shown = {self.show_position(v): v for v in self.graph if not isinstance(v, str)}
-        found = [name if name in self.graph else shown.get(name) for name in names]
-        return [] if None in found else found
+    def _named(self, names: Iterable[str]) -> dict[str, Hashable]:
+        """The vertex of each name: the one spelt so, or else the only one that is spelt alike."""
+        wanted = set(names)
+        alike: dict[str, dict[str, Hashable]] = {_loosely(name): {} for name in wanted}
+        for vertex in self.graph:
+            shown = vertex if isinstance(vertex, str) else self.show_position(vertex)
+            if (spellings := alike.get(_loosely(shown))) is not None:
+                spellings[shown] = shown if shown in self.graph else vertex
+        return {
+            name: vertex
+            for name in wanted
+            for shown, vertex in alike[_loosely(name)].items()
+            if shown == name or len(alike[_loosely(name)]) == 1
+        }
 
     def _unknown(self, vertex: object) -> PositionError:
         some = ", ".join(shorten(self.show_position(v), 20) for v in islice(self.graph, 3))
@@ -171,6 +185,15 @@ def _with_tokens(graph: "nx.DiGraph[Any]", tokens: Iterable[Hashable]) -> "nx.Di
     for vertex in tokens:
         drawn.nodes[vertex]["tokens"] = drawn.nodes[vertex].get("tokens", 0) + 1
     return drawn
+
+
+def _names(text: str) -> list[str]:
+    return list(map(_unquoted, _NAME.findall(text)))
+
+
+def _loosely(name: str) -> str:
+    """Without the letter case, or the spaces in a tuple."""
+    return (name.replace(" ", "") if name.startswith("(") else name).casefold()
 
 
 def _unquoted(name: str) -> str:

@@ -51,6 +51,28 @@ def test_a_tuple_is_a_vertex_and_a_list_is_tokens():
     assert grundy(load_game("nim:1") + graph, (2, [(1, 2), 1])) == 1
 
 
+@pytest.mark.parametrize(
+    ("text", "position"),
+    [
+        *((text, (3, 4)) for text in ("3 4", "3,4", "(3,4)", "(3, 4)", '"(3, 4)"')),
+        *((text, [(3, 4), (1, 2)]) for text in ("(3,4) (1, 2)", "[(3, 4), (1, 2)]")),
+        *((text, ["a", "b"]) for text in ("a b", "(a, b)", "[a; b]", "A b")),
+        ("((1,2),3) a", [((1, 2), 3), "a"]),
+        ('"x y" f(1) B', ["x y", "f(1)", "B"]),
+        ("x y", "x y"),
+        ("1", "1"),
+    ],
+)
+def test_positions_as_people_type_them(text, position):
+    vertices = [(3, 4), (1, 2), ((1, 2), 3), "a", "b", "B", "x y", "f(1)", "1", 1]
+    assert DigraphGame(nx.empty_graph(vertices, nx.DiGraph)).read_position(text) == position
+
+
+def test_a_name_that_fits_two_vertices_is_refused():
+    with pytest.raises(PositionError, match="no vertex AB; name one such as ab, Ab"):
+        solve(nx.DiGraph([("ab", "Ab")]), "AB")
+
+
 def test_the_graph_is_read_as_it_is_now():
     game = DigraphGame(graph := nx.DiGraph([(1, 0)]))
     assert grundy(game, 1) == 1
@@ -71,6 +93,11 @@ def test_the_graph_is_read_as_it_is_now():
 def test_bad_input(graph, start, error, hint):
     with pytest.raises(error, match=hint):
         solve(graph, start)
+
+
+def test_an_exported_graph_is_read_back(cli, tmp_path):
+    cli("graph wythoff 3 4 --out", path := tmp_path / "wythoff.graphml")
+    assert cli("solve", [f"digraph:{path}"], "3 4 --json").json["grundy"] == 2
 
 
 def test_a_file(cli, tmp_path):
