@@ -50,10 +50,12 @@ def _require_a_sequence(game: Game, row: int | None) -> None:
     loose = kind_of(game).loose_heaps
     if row is not None and (loose or game.heaps != 2):
         raise GameError(f"{game} is not played on two heaps, so it has no rows; drop --row")
+    if row is None and loose and kind_of(game).loopy:
+        raise GameError(f"play in {game} always ends; drop loopy: to find its period")
     if row is None and loose and not has_heap_values(game):
         raise GameError(
             f"{game} may split heaps, and misère values do not XOR, so no period could be "
-            "proved; use table for its first values"
+            "proved; use quotient, or table for its first values"
         )
     if row is None and not loose and game.heaps != 1:
         advice = "choose a row, as in --row 3" if game.heaps == 2 else "use table or discover"

@@ -3,18 +3,21 @@
 from collections.abc import Iterator
 from functools import reduce
 from operator import xor
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 from gametheory.analysis.methods.choice import evaluate
 from gametheory.analysis.methods.evaluation import Evaluation, UnlistedOptionsError
 from gametheory.analysis.solution import Solution as Solution
-from gametheory.errors import GameError
+from gametheory.errors import GameError, TooLargeError
 from gametheory.proof.theorem import Theorem
-from gametheory.rules.domain import accept_position
+from gametheory.rules.domain import accept_position, quote
 from gametheory.rules.game import Game, GameLike, Position
 from gametheory.rules.kind import kind_of
 from gametheory.rules.reading import holding_rules
 from gametheory.support.numerals import whole_number
+
+if TYPE_CHECKING:
+    from gametheory.values.arcs import Arcs
 
 DEFAULT_MAX_MOVES = 100
 
@@ -96,23 +99,35 @@ def grundy(game: GameLike, position: Position) -> int:
     return found.grundy
 
 
-def _remoteness(game: Game, position: Position) -> int:
+def _all_below(game: Game, position: Position, wanted: str) -> "Arcs":
     from gametheory.values.arcs import reachable
+
+    try:
+        return reachable(game, [position])
+    except TooLargeError:
+        raise TooLargeError(
+            f"the {wanted} needs every position below {quote(position)}, and they are too many; "
+            f"drop --{wanted}, or raise --max-positions and --max-memory "
+            "(in Python, gametheory.limits)"
+        ) from None
+
+
+def _remoteness(game: Game, position: Position) -> int:
     from gametheory.values.loopy import retrograde
 
-    return retrograde(reachable(game, [position]), misere=kind_of(game).misere)[position][1]
+    arcs = _all_below(game, position, "remoteness")
+    return retrograde(arcs, misere=kind_of(game).misere)[position][1]
 
 
 def _genus(game: Game, position: Position) -> tuple[tuple[int, list[int]], bool]:
     from gametheory.analysis.methods.by_nim_heaps import nim_heaps
-    from gametheory.values.arcs import reachable
     from gametheory.values.genus import character_of, nim_genus
 
     if (heaps := nim_heaps(game, position)) is not None:
         sizes = [size for size, _ in heaps]
         genus, tame = nim_genus(reduce(xor, sizes, 0), all_small=max(sizes) <= 1), True
     else:
-        found = character_of(reachable(game, [position]), position)
+        found = character_of(_all_below(game, position, "genus"), position)
         genus, tame = found.genus, found.tame
     return (genus.grundy, list(genus.misere)), tame
 

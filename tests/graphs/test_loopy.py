@@ -140,3 +140,7 @@ def test_the_engine_really_wins(cli, tmp_path, monkeypatch):
     (path := tmp_path / "arcs.txt").write_text("a b\nb a\na end\n")
     monkeypatch.setattr("sys.stdin", io.StringIO("1\n" * 20))
     assert "The engine wins" in cli("play", [f"loopy:digraph:{path}"], "b b").out
+
+
+def test_a_heap_game_needs_no_prefix_for_its_period(cli):
+    assert "drop loopy:" in cli("period loopy:kayles").refusal

@@ -93,3 +93,8 @@ def test_misere_nim_at_any_size():
 def test_other_rules_are_not_taken_for_nim_heaps(body):
     game = Misere(type("Trial", (VectorGame,), {"moves": (Move(k),)} | body)())
     assert grundy(game, 2) == position_graph(game, 2).nodes[2,]["grundy"] != 2
+
+
+@pytest.mark.parametrize("flag", ["--genus", "--remoteness"])
+def test_too_many_positions_blame_the_flag(cli, flag):
+    assert f"drop {flag}" in cli(f"solve kayles 60 --max-positions 100 {flag}").refusal
