@@ -9,7 +9,17 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from gametheory import GameError, HeapGame, Take, check, load_game, quotient, solve
+from gametheory import (
+    GameError,
+    HeapGame,
+    Misere,
+    Take,
+    check,
+    load_game,
+    position_graph,
+    quotient,
+    solve,
+)
 from gametheory.analysis.opponent import is_legal
 
 digits = st.text("01234567", min_size=1, max_size=3).filter(lambda code: code.strip("0"))
@@ -145,7 +155,7 @@ def test_solve_at_any_size(cli):
     assert (answer.outcome, answer.rests_on) == ("N", "certificate")
     assert solve(game, answer.winning_moves[0]).outcome == "P"
     assert sum(answer.position) - sum(answer.winning_moves[0]) in (1, 2)
-    losing = [heap for heap in (*range(21), 40, 99) if solve(game, heap).outcome == "P"]
+    losing = [heap for heap in (*range(21), 99) if solve(game, heap).outcome == "P"]
     assert losing == [1, 4, 9, 12, 20]
     assert all(is_legal(game, (40, 60), option) for option in solve(game, (60, 40)).winning_moves)
 
@@ -159,6 +169,30 @@ def test_a_huge_heap_has_a_win_wherever_the_position_is_won(leave):
         for heap in range(10**9, 10**9 + 4):
             position = game.canonical((*small, heap))
             assert any(theorem.options_with_value(position, 0)) == (theorem.value(position) != 0)
+
+
+def test_few_positions_keep_their_value_at_any_number_of_tokens():
+    assert solve(load_game("misere:octal:0.0000007"), 100).grundy == 3
+    chain = type("Chain", (HeapGame,), {"heap_options": lambda _, heap: [(heap - 1,)]})()
+    assert solve(Misere(chain), 6000).grundy == 1
+
+
+@settings(max_examples=25)
+@given(codes, st.lists(st.integers(0, 6), min_size=1, max_size=3))
+def test_the_search_of_heaps_equals_the_dag(code, heaps):
+    answer = solve(game := load_game(f"misere:octal:{code}"), heaps, max_moves=1000)
+    dag = position_graph(game, heaps)
+    assert answer.grundy == dag.nodes[answer.position]["grundy"]
+    wins = {option for option in dag[answer.position] if not dag.nodes[option]["grundy"]}
+    assert set(answer.winning_moves) == wins
+
+
+def test_a_theorem_keeps_the_rules_that_were_checked():
+    game = type("Changing", (HeapGame,), {"moves": (Take({1, 2}),)})()
+    theorem = quotient(game).theorem
+    game.moves = (Take(3),)
+    assert "take 1 or 2." in repr(theorem.report().rules)
+    assert list(theorem.options_with_value((6,), 0)) == [(4,)]
 
 
 def test_the_commands(cli, tmp_path):

@@ -1,33 +1,21 @@
 """Misère outcomes in a heap game, from its quotient, where a search would be long."""
 
 from collections.abc import Iterator
-from math import prod
 
 from gametheory.analysis.methods.evaluation import Evaluation, UnlistedOptionsError
+from gametheory.analysis.quotient import quotient
 from gametheory.errors import TooLargeError
+from gametheory.proof.quotients.theorem import QuotientTheorem
+from gametheory.proof.store import stored_theorem
 from gametheory.rules.game import Game
-from gametheory.rules.heap_game import Heaps, takes_of
-from gametheory.rules.kind import kind_of
+from gametheory.rules.heap_game import Heaps
 from gametheory.support.numerals import digits, shorten
 
-# A search gives the value too, so it serves up to here.
-_TOKENS_SEARCHED = 36
-_UNSPLIT_POSITIONS_SEARCHED = 200_000
 _MAX_ORDER = 700
 _HEAPS_WORTH_NAMING = 3000  # a larger heap is reached only by a period
 
 
 def evaluate(game: Game, position: Heaps) -> Evaluation | None:
-    takes = takes_of(kind_of(game).base)
-    splits = takes is None or any(take.leave[-1] > 1 for take in takes)
-    few = prod(heap + 1 for heap in position) <= _UNSPLIT_POSITIONS_SEARCHED
-    if sum(position) <= _TOKENS_SEARCHED or (few and not splits):
-        return None
-
-    from gametheory.analysis.quotient import quotient
-    from gametheory.proof.quotients.theorem import QuotientTheorem
-    from gametheory.proof.store import stored_theorem
-
     largest, theorem = max(position), stored_theorem(game, "quotient")
     if not (isinstance(theorem, QuotientTheorem) and theorem.reaches(largest)):
         up_to = largest if largest <= _HEAPS_WORTH_NAMING else None

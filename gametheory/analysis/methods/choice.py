@@ -21,6 +21,7 @@ _METHODS: dict[str, Callable[[Game, Kind], object]] = {
     "by_closed_form": lambda game, kind: not kind.misere,
     "by_nim_heaps": lambda game, kind: kind.misere,
     "by_heaps": lambda game, kind: kind.loose_heaps or game.heaps == 1,
+    "by_heap_search": lambda game, kind: kind.loose_heaps and kind.misere,
     "by_quotient": lambda game, kind: kind.loose_heaps and kind.misere,
     "by_arcs": lambda game, kind: kind.arcs is not None,
 }

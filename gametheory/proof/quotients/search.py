@@ -51,7 +51,7 @@ class Search:
             guess, unchecked = self._repaired(guess, failure), list(enumerate(self._options))
             self._failures = Failures(len(guess.losing))
         if len(guess.losing) > self._max_order:
-            raise GrowingError(f"it has over {self._max_order:,} elements")
+            raise GrowingError(f"its order passes {self._max_order:,}")
         self.guess = guess
 
     def _likely_element(self, options: list[Heaps]) -> int:

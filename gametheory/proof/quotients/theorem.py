@@ -1,7 +1,7 @@
 """The theorem that a checked quotient gives: the misère outcome of any sum of its heaps."""
 
 import hashlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property, partial
 from itertools import combinations_with_replacement
@@ -16,16 +16,22 @@ from gametheory.proof.theorem import Heaps, Report, Step, Theorem
 from gametheory.rules.game import Game
 from gametheory.rules.heap_game import HeapGame, after_move, pieces_of, takes_of
 from gametheory.rules.kind import kind_of
-from gametheory.rules.take import Pieces, signature
+from gametheory.rules.take import Pieces, Take, signature
 
 _HEAPS_TRIED_WHOLE = {2: 5000, 3: 300}  # by the most pieces that a move leaves
 
 
 @dataclass(frozen=True, eq=False)
 class QuotientTheorem(Theorem):
-    """Its values are those of misère play, and it tells only whether they are 0."""
+    """Its values are those of misère play, and it tells only whether they are 0.
 
-    game: HeapGame
+    Attributes:
+        moves: What each move on a heap leaves.
+        takes: The rules as they were checked, or none if they are not listed.
+    """
+
+    moves: Callable[[int], Iterator[Pieces]]
+    takes: tuple[Take, ...]
     quotient: Pretension
 
     method = "misère quotient"
@@ -74,12 +80,12 @@ class QuotientTheorem(Theorem):
                     yield after_move(position, heap, pieces)
 
     def tried_whole(self, heap: int) -> bool:
-        pieces = max((take.leave[-1] for take in takes_of(self.game) or ()), default=0)
+        pieces = max((take.leave[-1] for take in self.takes), default=0)
         return pieces < 2 or heap <= max(self.top, _HEAPS_TRIED_WHOLE.get(pieces, 0))
 
     def report(self) -> Report:
         return Report(
-            rules=tuple(Step("Move", f"{take}.") for take in takes_of(self.game) or ()),
+            rules=tuple(Step("Move", f"{take}.") for take in self.takes),
             theorem=Step("Theorem", f"The game has {self.description}."),
         )
 
@@ -89,10 +95,10 @@ class QuotientTheorem(Theorem):
         Whole periods can go from the smaller pieces to the largest, so those need not be large.
         """
         if self.tried_whole(heap):
-            yield from pieces_of(self.game, heap)
+            yield from self.moves(heap)
             return
         sizes = range(1, max(1, sum(self.quotient.repeat or ())) + 2)
-        for take in takes_of(self.game) or ():
+        for take in self.takes:
             for count in filter(None, take.leave):
                 for small in combinations_with_replacement(sizes, count - 1):
                     for amount in take.amounts(heap):
@@ -117,8 +123,13 @@ def fingerprint(game: Game) -> str:
 
 
 def verify(game: Game, body: object) -> QuotientTheorem:
-    base = heap_game_of(game)
-    return QuotientTheorem(base, check_quotient(partial(pieces_of, base), takes_of(base), body))
+    takes = takes_of(base := heap_game_of(game))
+    moves = partial(pieces_of, base) if takes is None else partial(_moves_of, takes)
+    return QuotientTheorem(moves, takes or (), check_quotient(moves, takes, body))
+
+
+def _moves_of(takes: tuple[Take, ...], heap: int) -> Iterator[Pieces]:
+    return (pieces for take in takes for pieces in take.pieces(heap))
 
 
 def write_body(quotient: Pretension) -> dict[str, Any]:
