@@ -109,6 +109,11 @@ def test_kernels_agree_on_three_heap_strips(spelling, shape, tiling):
         ((Move(k, k % 2),), (700, 2)),
         ((Move(k % 3, k),), (700, 1)),
         ((Move(k, 10**40 * k), Move(0, 70 * k), Move(1, 130)), (5, 700)),
+        ((Move(k - 1, 1), Move(0, k + 2)), (90, 200)),  # rays that start within the row
+        ((Move(k + 6, 2 * k - 2), Move(2 * k - 2, k + 6)), (150, 150)),
+        ((Move(k, 0), Move(0, k), Move(k - 1, k + 65), Move(k + 65, k - 1)), (150, 150)),
+        ((Move(66, k - 1, where=x > y), Move(0, k)), (700, 9)),
+        ((Move(k - 1, k - 1, k), Move(0, k, k - 1)), (6, 7, 70)),
         ((Move(k, 0), Move(0, k), Move(k, k + 70), Move(k + 70, k)), (200, 200)),
     ],
 )

@@ -38,7 +38,9 @@ class FittedMoves:
         rays, fixed = [], [FixedMoves(moves.guard, inside(moves.offsets)) for moves in form.fixed]
         for family in form.rays:
             if (length := _length(family.step, shape)) > _SHORT_RAY:
-                rays.append(Rays(family.guard, turned(family.step), inside(family.offsets)))
+                firsts, starts = _off_the_axes(family)
+                rays.append(Rays(family.guard, turned(family.step), inside(starts)))
+                fixed.append(FixedMoves(family.guard, inside(firsts)))
                 continue
             points = (
                 tuple(part + times * step for part, step in zip(offset, family.step, strict=True))
@@ -128,6 +130,21 @@ class FittedMoves:
         images = rays.step[::-1], {offset[::-1] for offset in rays.offsets}
         found = (i for i, r in enumerate(self.across) if (r.step, set(r.offsets)) == images)
         return next(found, -1)
+
+
+def _off_the_axes(rays: Rays) -> tuple[list[Vector], list[Vector]]:
+    """Fixed moves and offsets for the same rays, none of which starts on an axis and leaves it.
+
+    A line that crosses the rows is read before its row has any value, so its ray may not start
+    within that row. All axes are treated alike, which keeps mirror images so.
+    """
+    firsts, starts = [], []
+    for offset in rays.offsets:
+        second = tuple(map(int.__add__, offset, rays.step))
+        if leaves := sum(map(bool, offset)) == 1 < sum(map(bool, second)):
+            firsts.append(offset)
+        starts.append(second if leaves else offset)
+    return firsts, starts
 
 
 def _length(step: Vector, shape: Vector) -> int:
