@@ -214,12 +214,20 @@ def test_tiles_may_depend_on_a_parameter():
 
 
 def test_a_search_rests_on_the_plugin_only_where_it_used_its_word():
+    class Declared(Cram):
+        def canonical(self, position):
+            return "x"  # wrong, but a declared game is searched from its declaration alone
+
     class Own(Cram):
+        def options(self, position):
+            return super().options(position)
+
         def canonical(self, position):
             return position
 
     assert solve(Own(), "2x3").rests_on == "plugin"
-    assert {solve(game, "2x3").rests_on for game in (Cram(), Chomp())} == {"computation"}
+    assert grundy(Declared(), "2x3") == 1
+    assert {solve(g, "2x3").rests_on for g in (Cram(), Declared(), Chomp())} == {"computation"}
 
 
 @pytest.mark.parametrize("tiles", [(), ("",), ("..",), ("oo",), (2,), None])

@@ -15,9 +15,9 @@ class SubsetGame(Game[_P]):
     """Each form turns a position into a board and the set that is left of it, and back."""
 
     _DECLARATION = ""  # the name of the attribute that a plugin writes
-    # What the Python search does best to remember: canonical positions, plain sets, or the
+    # What the Python search does best to remember: least images on a grid, plain sets, or the
     # shapes of the moves that are left.
-    _KEYS: Literal["positions", "sets", "shapes"] = "sets"
+    _KEYS: Literal["images", "sets", "shapes"] = "sets"
 
     def __init_subclass__(cls, **keywords: Any) -> None:
         super().__init_subclass__(**keywords)

@@ -2,7 +2,7 @@
 
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 Shape = tuple[tuple[int, int], ...]  # the (row, column) cells of a tile, in order
 
@@ -22,6 +22,13 @@ class Subsets:
     moves: tuple[tuple[int, int], ...]
     shapes: frozenset[Shape] = frozenset()
 
+    def __hash__(self) -> int:
+        return self._hash
+
+    @cached_property
+    def _hash(self) -> int:
+        return hash(self.moves)
+
     def options(self, left: int) -> list[int]:
         return [left & ~removes for needs, removes in self.moves if left & needs == needs]
 
@@ -32,6 +39,19 @@ class Subsets:
     def parts(self, left: int) -> list[int]:
         """The least sets that no move joins. Elements that no move touches are left out."""
         found: list[int] = []
+        if (playable := self._playable_alone) is not None:
+            links = self.links
+            while rest := left:
+                frontier = left & -left
+                left ^= frontier
+                while frontier and left:
+                    at = frontier.bit_length() - 1
+                    reached = links[at] & left
+                    left ^= reached
+                    frontier ^= reached | 1 << at
+                if (part := rest ^ left) & (part - 1 | playable):
+                    found.append(part)
+            return found
         touched = 0
         for _, joined in self.within(left):
             if found and joined & touched == joined & found[-1] != 0:  # the usual case
@@ -60,24 +80,34 @@ class Subsets:
                 links[at] |= needs
         return links
 
+    @cached_property
+    def _playable_alone(self) -> int | None:
+        """The elements that are a move by themselves; or None, if two linked ones may have none."""
+        if any(needs.bit_count() > 1 and removes.bit_count() > 2 for needs, removes in self.moves):
+            return None
+        return sum({needs for needs, _ in self.moves if needs.bit_count() == 1})
+
     def numbering(self, left: int) -> dict[int, int]:
         """A new bit for each element that is left, such that most boards of one shape agree.
 
         To make all of them agree would cost more than it saves.
         """
         links = self.links
-        linked = {at: members(links[at] & left & ~(1 << at)) for at in members(left)}
+        linked = {at: _few_members(links[at] & left & ~(1 << at)) for at in members(left)}
         colour = {at: len(others) for at, others in linked.items()}
         for _ in range(2):  # tell elements apart by the degrees around them
             get = colour.__getitem__
             colour = {at: get(at) * 4096 + sum(map(get, others)) for at, others in linked.items()}
         bit: dict[int, int] = {}
-        for start in sorted(linked, key=colour.__getitem__):  # breadth first
+        get = colour.__getitem__
+        for start in sorted(linked, key=get):  # breadth first
+            if len(bit) == len(linked):
+                break
             queue = [start]
             for at in queue:
                 if at not in bit:
                     bit[at] = 1 << len(bit)
-                    queue += sorted(linked[at], key=colour.__getitem__)
+                    queue += sorted(linked[at], key=get)
         return bit
 
     def renumbered(self, left: int, bit: dict[int, int]) -> "Subsets":
@@ -93,6 +123,9 @@ def members(mask: int) -> list[int]:
         found.append(lowest.bit_length() - 1)
         mask ^= lowest
     return found
+
+
+_few_members = lru_cache(maxsize=1024)(members)  # the same neighbourhoods come up again and again
 
 
 def moved(mask: int, bit: dict[int, int]) -> int:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from functools import lru_cache
 from itertools import product
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
 from gametheory.errors import PositionError, RuleError, TooLargeError
 from gametheory.rules.boards.subset_game import SubsetGame
@@ -50,7 +50,7 @@ class TileGame(SubsetGame[str]):
         turn_tiles = True
 
     _DECLARATION = "tiles"
-    _KEYS = "positions"
+    _KEYS = "images"
     axes = 2
 
     @property
@@ -112,13 +112,10 @@ class TileGame(SubsetGame[str]):
         return grid
 
     def _subsets_(self, position: str) -> tuple[Subsets, int]:
-        return _board(self._shapes(), *_size(position)), int(position[::-1].translate(_AS_BITS), 2)
+        return _as_set(position, self._shapes())
 
     def _leave_(self, position: str, board: Subsets, left: int) -> str:
-        text = bytearray(f"{left:0{len(position)}b}"[::-1], "ascii").translate(_AS_CELLS)
-        rows, columns = _size(position)
-        text[columns :: columns + 1] = b"/" * (rows - 1)
-        return text.decode()
+        return _as_text(board, left)
 
     def _shapes(self) -> frozenset[Shape]:
         tiles = self.tiles
@@ -176,6 +173,22 @@ def _board(shapes: frozenset[Shape], rows: int, columns: int) -> Subsets:
 
 
 @lru_cache(maxsize=1 << 14)  # small regions come up again and again
+def least_image(board: Subsets, left: int) -> tuple[Subsets, int]:
+    """The canonical form of a set of cells, on the least board that holds it."""
+    return _as_set(_least_image(_as_text(board, left), board.shapes), board.shapes)
+
+
+def _as_set(position: str, shapes: frozenset[Shape]) -> tuple[Subsets, int]:
+    return _board(shapes, *_size(position)), int(position[::-1].translate(_AS_BITS), 2)
+
+
+def _as_text(board: Subsets, left: int) -> str:
+    last_row, columns = cast("tuple[int, int]", board.elements[-1])
+    text = bytearray(f"{left:0{len(board.elements) - 1}b}"[::-1], "ascii").translate(_AS_CELLS)
+    text[columns :: columns + 1] = b"/" * last_row
+    return text.decode()
+
+
 def _least_image(board: str, shapes: frozenset[Shape]) -> str:
     """The least image that the tiles allow, without covered rows and columns at its edge."""
     rows = _trim(board.split("/"))
@@ -185,7 +198,7 @@ def _least_image(board: str, shapes: frozenset[Shape]) -> str:
     for lines in (rows, columns):
         upright, upside_down = "/".join(lines), "/".join(lines[::-1])
         images += [upright, upside_down[::-1], upside_down, upright[::-1]]
-    return min(images[turn] for turn in turns_of(shapes)) or "x"
+    return min(map(images.__getitem__, turns_of(shapes))) or "x"
 
 
 def _trim(lines: list[str]) -> list[str]:

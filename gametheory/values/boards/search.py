@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 from gametheory.errors import TooLargeError
 from gametheory.rules.boards.subset_game import SubsetGame, declared_board
 from gametheory.rules.boards.subsets import Subsets
+from gametheory.rules.boards.tile_game import least_image
 from gametheory.rules.game import Game, Position
 from gametheory.rules.kind import kind_of
 from gametheory.rules.play import Misere
@@ -23,7 +24,7 @@ if TYPE_CHECKING:
     from gametheory.values.boards.machine import Machine
 
 # Seconds of Python search on one board before the kernel takes over: at first, and once loaded.
-_PATIENCE, _PATIENCE_ONCE_LOADED = 0.2, 0.02
+_PATIENCE, _PATIENCE_ONCE_LOADED = 0.1, 0.02
 _PYTHON_TURN, _KERNEL_TURNS = 0.02, 2  # in a race, Python's seconds after so many turns
 
 _KERNEL = "gametheory.values.boards.machine"
@@ -55,8 +56,8 @@ class BoardSearch:
         self.expanded = 0
         self._game, self._base, self._misere = game, base, kind_of(game).misere
         self._races = base._KEYS == "shapes"
-        self._python = self._search_in(_Shapes() if self._races else base)
-        self.basis: Basis = self._python.basis if base._KEYS == "positions" else "computation"
+        self._python = self._search_in(_Boards(_nameless if self._races else least_image))
+        self.basis: Basis = "computation"
         self._position: Position = None
 
     def value(self, position: Position) -> int:
@@ -83,8 +84,7 @@ class BoardSearch:
         """The value; or NO, if a heap is given and is not the value."""
         self._question = left, heap
         self._turns: Generator[int | None, None, None] | None = None
-        start = {"sets": left, "shapes": (self._board, left)}.get(self._base._KEYS)
-        start = self._base._leave_(self._position, self._board, left) if start is None else start
+        start = left if self._base._KEYS == "sets" else (self._board, left)
         with ExitStack() as self._cleanup:
             try:
                 if heap == ANY:
@@ -167,8 +167,11 @@ class _Sets(Game[int]):
         return self.board.parts(position)
 
 
-class _Shapes(Game[tuple[Subsets, int]]):
-    """All boards at once. A position is a board and a set, and its key has lost the names."""
+@dataclass(frozen=True)
+class _Boards(Game[tuple[Subsets, int]]):
+    """All boards at once. A position is a board and a set, and `key` gives its canonical form."""
+
+    key: Callable[[Subsets, int], tuple[Subsets, int]]
 
     def options(self, position: tuple[Subsets, int]) -> list[tuple[Subsets, int]]:
         board, left = position
@@ -179,5 +182,8 @@ class _Shapes(Game[tuple[Subsets, int]]):
         return [(board, part) for part in board.parts(left)]
 
     def canonical(self, position: tuple[Subsets, int]) -> tuple[Subsets, int]:
-        board, left = position
-        return board.renumbered(left, board.numbering(left)), (1 << left.bit_count()) - 1
+        return self.key(*position)
+
+
+def _nameless(board: Subsets, left: int) -> tuple[Subsets, int]:
+    return board.renumbered(left, board.numbering(left)), (1 << left.bit_count()) - 1
