@@ -4,6 +4,7 @@ Compiling is what a new user waits for. It is quickest if Python calls one `comp
 that calls only `inner` ones, and all arrays are made outside and read one item at a time.
 """
 
+import re
 import sys
 from collections.abc import Callable
 from contextlib import ExitStack, suppress
@@ -14,12 +15,14 @@ from zlib import crc32
 
 from numba import njit
 from numba.core import event
+from numba.core.runtime import rtsys
 
 from gametheory.support.progress import note, uncounted, wanted
 
 _Function = TypeVar("_Function", bound=Callable[..., Any])
 
 _SETTINGS = {"error_model": "numpy", "no_cfunc_wrapper": True}
+_IMPORT = re.compile(r"^from (gametheory\S*) import (\([^)]*|.*)", re.MULTILINE)
 
 
 def compiled(function: _Function) -> _Function:
@@ -29,7 +32,7 @@ def compiled(function: _Function) -> _Function:
         dispatcher.enable_caching()
         dispatcher._cache = _ForgivingCache(dispatcher._cache)
         stored = dispatcher._cache._cache_file
-        stored._source_stamp = stored._source_stamp, _imported_sources(function)
+        stored._source_stamp = stored._source_stamp, _checksums(function.__code__.co_filename)
     return cast(_Function, dispatcher)
 
 
@@ -39,11 +42,20 @@ def inner(function: _Function) -> _Function:
     return cast(_Function, njit(**options, **_SETTINGS)(function))
 
 
-def _imported_sources(function: Callable[..., Any]) -> list[int]:
-    """Checksums of our modules that a kernel draws on. Numba watches only its own file."""
-    homes = {str(getattr(thing, "__module__", "")) for thing in function.__globals__.values()}
-    ours = (sys.modules[name] for name in sorted(homes) if name.startswith("gametheory."))
-    return [crc32(Path(str(module.__file__)).read_bytes()) for module in ours]
+def _checksums(path: str) -> list[int]:
+    """Of a kernel's file and of ours that it draws on, since Numba watches only the first.
+
+    A file without compiled code may lend it constants, and there the trail ends.
+    """
+    paths, sums = [path], []
+    for file in paths:
+        text = Path(file).read_text("utf-8")
+        sums.append(crc32(text.encode()))
+        for home, names in _IMPORT.findall(text if f"from {__name__} " in text else ""):
+            for name in (home, *(f"{home}.{word}" for word in re.findall(r"\w+", names))):
+                other = getattr(sys.modules.get(name), "__file__", None)
+                paths += [other] if other and other not in paths else []
+    return sums
 
 
 class _ForgivingCache:
@@ -55,9 +67,13 @@ class _ForgivingCache:
     def __getattr__(self, name: str) -> Any:
         return getattr(self._strict, name)
 
-    def load_overload(self, *arguments: Any) -> Any:
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        """Numba would first import all that it can compile; stored code needs only its runtime."""
         with uncounted(), suppress(Exception):  # unpickling a cut file can raise anything
-            return self._strict.load_overload(*arguments)
+            rtsys.initialize(context)
+            if load := getattr(self._strict, "_load_overload", None):
+                return load(signature, context)
+            return self._strict.load_overload(signature, context)
         with suppress(OSError):
             self._strict.flush()
         return None

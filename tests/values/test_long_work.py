@@ -2,6 +2,7 @@
 
 import runpy
 from contextlib import contextmanager
+from importlib import import_module
 
 import numpy as np
 import pytest
@@ -107,6 +108,15 @@ def test_a_kernel_is_compiled_again_when_a_module_that_it_uses_changes(load, tmp
     (tmp_path / "changed.py").write_text("")
     monkeypatch.setattr(compiling, "__file__", str(tmp_path / "changed.py"))
     assert not load()
+
+
+@pytest.mark.parametrize("name", ["values.boards.stack", "values.boards.parts", "support.bits"])
+def test_modules_count_whether_imported_whole_or_through_another(name, tmp_path, monkeypatch):
+    kernel = import_module("gametheory.values.boards.kernel").__file__
+    before = compiling._checksums(kernel)
+    (tmp_path / "changed.py").write_text("")
+    monkeypatch.setattr(f"gametheory.{name}.__file__", str(tmp_path / "changed.py"))
+    assert compiling._checksums(kernel) != before
 
 
 @pytest.mark.parametrize("failing", ["os.replace", "tempfile.TemporaryFile"])

@@ -4,9 +4,6 @@ Every thread searches the same position, with its own stack and the shared table
 off an option that another one is busy with, so they spread over the options by themselves.
 """
 
-import zlib
-from collections.abc import Callable
-from pathlib import Path
 from typing import Any
 
 from gametheory.support.bits import trailing_zeros
@@ -30,19 +27,11 @@ from gametheory.values.boards.words import (
 STOP = 0  # the word of `signals` that ends the turn of all threads
 BUSY, BUSY_SLOTS = 16, 1 << 12  # further on, the homes of the positions under way
 
-_SOURCES = ("options", "parts", "stack", "table", "words")
 _REPEATS_FORGIVEN = 200
 _FULL_PER_COUPLE = 32
 
 
-def _entry_point(function: Callable[..., int]) -> Callable[..., int]:
-    """Numba would miss a change to the other files of the kernel, so the name holds their sum."""
-    files = [Path(__file__).with_name(f"{name}.py") for name in _SOURCES]
-    function.__qualname__ += f"_{zlib.crc32(b''.join(map(Path.read_bytes, files))):x}"
-    return compiled(function)
-
-
-@_entry_point
+@compiled
 def search(plan: Plan, entries: Words, flags: Words, frames: Words, steps: int, wide: Any) -> int:
     """Go on with the question on the stack, for at most `steps` more positions.
 
@@ -208,7 +197,7 @@ def _least_unseen(stack: Words, frame: int) -> int:
     return 64 * word + trailing_zeros(~stack[frame + at.SEEN + word])  # type: ignore[no-any-return]
 
 
-@_entry_point
+@compiled
 def move_entries(old: Words, new: Words, wide: Any) -> int:
     """Copy a table into a larger one, and give the number of entries."""
     one, count = one_of_width(wide), 0

@@ -1,12 +1,12 @@
 """Compiled: opens a frame, with what the table knows of each option and the order to try them."""
 
-from gametheory.support.bits import popcount
+from gametheory.support.bits import popcount, prefetch
 from gametheory.support.compiled import inner
 from gametheory.values.boards import stack as at
 from gametheory.values.boards.parts import difficulty, first_part, image_of, key_of, seams, trimmed
 from gametheory.values.boards.plan import Plan
 from gametheory.values.boards.table import RULED_OUT, RULED_OUT_AT, VALUE, home, recall
-from gametheory.values.boards.words import Bits, Words, load, prefetch, size, store, width
+from gametheory.values.boards.words import Bits, Words, load, size, store, width
 
 PLACE = (1 << 32) - 1  # an item of the order is a cost, and then the place of an option
 _EASIER_PER_FACT = 4

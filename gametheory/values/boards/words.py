@@ -167,15 +167,6 @@ def store(builder: Any, pointer: Any, bits: Any) -> None:
     builder.store(bits, builder.bitcast(pointer, bits.type.as_pointer()), align=8)
 
 
-@_function(lambda array, index: types.void)
-def prefetch(builder: Any, pointer: Any) -> None:
-    """Start to load a word for reading, into every level of the cache. It never faults."""
-    address = builder.bitcast(pointer, ir.IntType(8).as_pointer())
-    values = [address, *map(ir.IntType(32), (0, 3, 1))]
-    kind = ir.FunctionType(ir.VoidType(), [value.type for value in values])
-    builder.call(builder.module.declare_intrinsic("llvm.prefetch", [address.type], kind), values)
-
-
 @_function(lambda array, index: types.int64)
 def read_shared(builder: Any, pointer: Any) -> Any:
     """Read a word after all earlier reads, and before all later ones."""
