@@ -61,6 +61,7 @@ def test_random_variants_match_tables_many_words_wide(spelling, sparse):
         ((Move(k, -2 * k), Move(0, 1), Move(1, 1)), None),
         ((Move(k, -k), Move(0, k)), y % 4 != 3),
         ((Move(3), Move(2 * k)), x % 5 != 0),
+        ((Move(20, 0), Move(0, k + 20)), None),  # no move fits in the box
         ((Move(65 * k, k), Move(0, 7 * k), Move(0, 11 * k), Move(1, 0)), None),
     ],
 )

@@ -51,7 +51,8 @@ class Sieve:
     def _level(self, lower: Members, must_move: bool, watch: Watch, estimate: bool) -> Members:
         plan, programs, words = self.plan, self.programs, self.planner.words
         rows, axes, size = len(lower.starts) - 1, len(plan.shape), int(plan.shape[-1])
-        chains, needed = len(programs.member_keys), programs if len(programs.details) else None
+        chains = len(programs.member_keys)
+        needed = programs if must_move or len(programs.details) else None
 
         def require_room(points: int) -> None:
             held = points * (8 * axes + 12 * chains) + 32 * len(lower.points)
