@@ -72,8 +72,9 @@ def level_sets(
         raise TooLargeError(f"{_job(size)} is past the sieve's limit of 2^31 a heap; ask for less")
     from gametheory.values.sieve.run import Sieve
 
-    sieve = Sieve.of(rules, frame, _job(size))
-    return sieve and (_in_heaps(points, frame, size) for points in sieve.levels(watch, estimate))
+    if (sieve := Sieve.of(rules, frame, _job(size))) is None:
+        return None
+    return (_in_heaps(points, frame, size) for points in sieve.levels(watch, estimate))
 
 
 def _in_heaps(points: Points, frame: Frame, size: int) -> Points:
@@ -82,7 +83,7 @@ def _in_heaps(points: Points, frame: Frame, size: int) -> Points:
         return points[:, : len(columns)]
     points = points[:, columns]
     points = points[points.max(axis=1) < size]
-    return points[np.lexsort(points.T[::-1])]
+    return np.take(points, np.lexsort(points.T[::-1]), axis=0)
 
 
 def _job(size: int) -> str:

@@ -70,7 +70,7 @@ def _parts(
     afford(work=len(rows) * len(cells) * len(members) // 512)
 
     def slack(row: Row) -> NDArray[Any]:
-        return np.add.outer(cells @ row[:heaps] + row[-1], members @ row[heaps:-1])
+        return np.asarray(np.add.outer(cells @ row[:heaps] + row[-1], members @ row[heaps:-1]))
 
     reaches = np.logical_and.reduce([slack(row) >= 0 for row in rows])
     wide = [row for row in rows if sum(map(bool, row[:-1])) > 3]
