@@ -69,13 +69,11 @@ def test_random_formulas_with_negative_unknowns(numeration, system, equation):
         assert accepts(automaton, cell) == expected
 
 
-@pytest.mark.parametrize("numeration", NUMERATIONS[1:3], ids=str)
-def test_numbers_that_only_a_wide_equation_reads_are_valid_words(numeration):
-    equation = [(1, 1, -5, -7, 0), (-1, -1, 5, 7, 0), (0, 0, 1, 0, 0), (0, 0, 0, 1, 0)]
-    sums = {5 * a + 7 * b for a, b in product(range(9), repeat=2)}
-    automaton = solutions(numeration, (0, 1), equation)
-    for cell in product(range(16), repeat=2):
-        assert accepts(automaton, cell) == (sum(cell) in sums)
+def test_numbers_that_only_a_wide_equation_reads_are_valid_words():
+    equation = [(1, 1, 1, -3, -5, 0), (-1, -1, -1, 3, 5, 0), (0, 0, 0, 1, 0, 0), (0, 0, 0, 0, 1, 0)]
+    automaton = solutions(ZECKENDORF, (0, 1, 2), equation)
+    for cell in product(range(6), repeat=3):
+        assert accepts(automaton, cell) == (sum(cell) not in (1, 2, 4, 7))
 
 
 @pytest.mark.parametrize("numeration", NUMERATIONS, ids=str)

@@ -9,6 +9,7 @@ are an automaton's states.
 
 from dataclasses import dataclass
 from functools import cached_property, reduce
+from math import isqrt
 from operator import or_
 
 import numpy as np
@@ -111,12 +112,11 @@ class Greedy:
         return extend(windows, digit, self._guide, self.balance, self.leaps)
 
     def _window(self, x: int) -> Windows:
-        word = ZECKENDORF.word(x, ZECKENDORF.length(x))
-        shifted = ZECKENDORF.value([*word, 0])
+        shifted = _shifted(x)
         ys = self.partners[:, x - self.left : x + RIGHT]
         cells = np.where(ys < 0, NONE, ys - shifted - self._guide[:-1])
         counts = self.used[:, x - self.left] - (shifted - x) - self._guide[-1]
-        digit = [word[-1], *[0] * (len(ys) - 1)]
+        digit = [not _ends_in_zero(x), *[0] * (len(ys) - 1)]
         return np.column_stack([cells, counts, digit]).astype(np.int8)
 
     def _predicts(self) -> bool:
@@ -195,12 +195,12 @@ def _leaps(rules: Rules) -> Longs:
 
 
 def _shifted(x: int) -> int:
-    """x′: the number whose digits are those of x and then a 0."""
-    return ZECKENDORF.value([*ZECKENDORF.word(x, ZECKENDORF.length(x)), 0])
+    """x′: the number whose digits are those of x and then a 0. It is ⌊φ·(x + 1)⌋ − 1."""
+    return (x + 1 + isqrt(5 * (x + 1) ** 2)) // 2 - 1
 
 
 def _ends_in_zero(x: int) -> bool:
-    return ZECKENDORF.word(x, ZECKENDORF.length(x) + 1)[-1] == 0
+    return _shifted(x + 1) - _shifted(x) == 2  # the digits of x and then a 1 lie between
 
 
 def _line(offset: int) -> Automaton:

@@ -13,7 +13,7 @@ from gametheory.proof.kernel.automata.dfa import Automaton, Tracks
 from gametheory.proof.kernel.automata.numeration import Numeration
 from gametheory.rules.inequalities import Row, implies, impossible, negate, opposite, tidy, unit
 
-_NARROW = 3
+_NARROW = 4  # variables in a row, as in a move on two heaps
 
 
 def solutions(
