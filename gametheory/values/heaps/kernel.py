@@ -42,9 +42,10 @@ def encode(takes: Sequence[Take], count: int) -> Code:
         if digit & TWO_HEAPS and not take.unequal:
             digit |= EQUAL_HEAPS
         digits[np.fromiter(take.amounts(count - 1), np.int64)] |= digit
-    shortens = digits & ONE_HEAP != 0
+    used = digits[: 2 + max((count if t.largest is None else t.largest for t in takes), default=0)]
+    shortens = used & ONE_HEAP != 0
     any_from = count - int(np.argmin(shortens[::-1]))  # taking 0 never shortens
-    splits = np.flatnonzero(digits & TWO_HEAPS)
+    splits = np.flatnonzero(used & TWO_HEAPS)
     return Code(digits, np.flatnonzero(shortens[:any_from]), any_from, splits)
 
 

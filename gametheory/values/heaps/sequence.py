@@ -87,7 +87,8 @@ class HeapSequence:
         if count <= self._done:
             return
         require_memory(count * _BYTES_PER_HEAP, f"the values of {self._game}")
-        self._values = np.concatenate([self.values, np.zeros(count - self._done, np.uint32)])
+        known, self._values = self.values, np.zeros(count, np.uint32)  # touches no page yet
+        self._values[: self._done] = known
         if not self._compilable or self._is_small(count):
             self._by_definition(count, advance)
         elif self._pieces > 2:
