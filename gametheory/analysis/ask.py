@@ -2,14 +2,14 @@
 
 from gametheory.analysis.answer import Answer, Question
 from gametheory.errors import GameError, TooLargeError
-from gametheory.proof.claims import DEFAULT_TIME_LIMIT, require_time_limit
+from gametheory.proof.claims import DEFAULT_TIME_LIMIT
 from gametheory.proof.methods import rules_of
 from gametheory.rules.functions import require_claim
 from gametheory.rules.game import Game
 from gametheory.rules.reading import holding_rules
 from gametheory.rules.terms import Condition, Term, as_condition, as_linear, has_index
 from gametheory.rules.text import read, read_condition
-from gametheory.support.numerals import whole_number
+from gametheory.support.numerals import time_in_seconds, whole_number
 
 MAX_MOVES = 100_000
 
@@ -52,7 +52,7 @@ def ask(
 
     heaps = rules_of(game).heaps
     value = whole_number(value, "the value")
-    require_time_limit(time_limit)
+    time_limit = time_in_seconds(time_limit)
     if sum(given is not None for given in (expression, addable, redundant)) != 1:
         raise GameError(
             'ask one thing: a condition such as "x <= 2*y", a term such as "y - x", '

@@ -1,10 +1,10 @@
-"""What a prover is asked: the claim, and the time that it may take."""
+"""What a prover is asked: the claim, and the time that it may take by default."""
 
 import os
 from pathlib import Path
 from typing import TypeAlias
 
-from gametheory.errors import GameError, RuleError
+from gametheory.errors import RuleError
 from gametheory.rules.claims import BeattyPairs, beatty_condition
 from gametheory.rules.functions import require_claim
 from gametheory.rules.game import Game, normal_form
@@ -14,11 +14,6 @@ from gametheory.support.numerals import shorten
 Claim: TypeAlias = BeattyPairs | Condition | Term | Path  # a term claims every Grundy value
 
 DEFAULT_TIME_LIMIT = 60.0
-
-
-def require_time_limit(time_limit: object) -> None:
-    if not isinstance(time_limit, int | float) or not time_limit > 0:
-        raise GameError("the time limit must be a positive number of seconds; try 60")
 
 
 def claims_of(game: Game) -> list[Claim]:

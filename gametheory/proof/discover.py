@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from gametheory.proof.claims import DEFAULT_TIME_LIMIT, require_time_limit
+from gametheory.proof.claims import DEFAULT_TIME_LIMIT
 from gametheory.proof.guessing.search import Search
 from gametheory.proof.kernel.automata import arithmetic, floors
 from gametheory.proof.kernel.automata.budget import within
@@ -11,7 +11,7 @@ from gametheory.proof.methods import rules_of
 from gametheory.proof.verdict import Verdict, is_folder
 from gametheory.rules.game import Game
 from gametheory.support.files import require_writable
-from gametheory.support.numerals import whole_number
+from gametheory.support.numerals import time_in_seconds, whole_number
 
 MAX_VALUE = 1000
 
@@ -42,7 +42,7 @@ def discover(
     """
     rules_of(game)
     value = whole_number(value, "the value", 0, MAX_VALUE)
-    require_time_limit(time_limit)
+    time_limit = time_in_seconds(time_limit)
     if walnut is not None and not is_folder(walnut):
         require_writable(Path(walnut).expanduser())
     with within(time_limit):

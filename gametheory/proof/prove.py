@@ -16,7 +16,6 @@ from gametheory.proof.claims import (
     claims_of,
     read_claim,
     read_formula,
-    require_time_limit,
 )
 from gametheory.proof.kernel import RejectedError
 from gametheory.proof.methods import METHODS, rules_of
@@ -27,7 +26,7 @@ from gametheory.rules.claims import BeattyPairs
 from gametheory.rules.game import Game, require_game
 from gametheory.rules.reading import holding_rules
 from gametheory.rules.terms import Condition, Term
-from gametheory.support.numerals import whole_number
+from gametheory.support.numerals import time_in_seconds, whole_number
 
 _MAX_UNASKED_HEAPS = 12  # each further heap doubles the letters that an automaton reads
 _UNASKED_TIME_LIMIT = 10.0  # for a proof that `solve` or `positions` needs on the way
@@ -66,7 +65,7 @@ def prove(
         (1000, 1000)
     """
     heaps, value = rules_of(game).heaps, whole_number(value, "the value", 0, 1000)
-    require_time_limit(time_limit)
+    time_limit = time_in_seconds(time_limit)
     deadline = time.monotonic() + time_limit
     if (claim is not None or value > 0) + (grundy is not None) + (for_all is not None) > 1:
         raise GameError(

@@ -164,4 +164,5 @@ def _require_clear_names(graph: Graph, rows: _Rows) -> None:
 
 
 def _refusal(rows: _Rows, line: int, problem: str) -> PositionError:
-    return PositionError(f"line {line} ({' '.join(rows[line]).strip()[:50]!r}) {problem}")
+    shown = " ".join(cell for cell in rows[line] if not _KIND.fullmatch(cell)).strip()
+    return PositionError(f"line {line} ({shown[:50]!r}) {problem}")

@@ -126,6 +126,8 @@ class Linear:
                 value = values[atom]
             elif isinstance(atom, Call):
                 arguments = tuple(argument.substitute(values) for argument in atom.arguments)
+                if atom.function in ("min", "max") and set(arguments) == set(atom.arguments):
+                    arguments = atom.arguments  # so that reordered heaps spell it alike
                 value = replace(atom, arguments=arguments).worked_out()
             else:
                 value = Linear.of(atom)

@@ -4,6 +4,7 @@ import dataclasses
 import re
 import sys
 from collections.abc import Hashable, Iterable, Iterator, Sequence
+from os import PathLike
 from types import GenericAlias
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, Self, SupportsIndex, TypeAlias, cast
 
@@ -196,6 +197,9 @@ class Game(_Generic[P]):
             else NotImplemented
         )
 
+    def __radd__(self, other: "nx.DiGraph[Any]") -> "Game":
+        return require_game(other) + self if _is_graph(other) else NotImplemented
+
     def __str__(self) -> str:
         """The title, with any parameters."""
         name = self.title or re.sub(r"(?<=[a-z])(?=[A-Z])", " ", type(self).__name__)
@@ -273,4 +277,7 @@ def require_game(game: object) -> Game:
         return DigraphGame(cast("nx.DiGraph[Any]", game))
     if isinstance(game, type) and issubclass(game, Game):
         raise RuleError(f"{game.__name__} is a class; pass a game, as in {game.__name__}()")
-    raise RuleError(f"{game!r} is not a game; get one with load_game({game!r})")
+    given = shorten(repr(game))
+    if isinstance(game, str | PathLike):
+        raise RuleError(f"{given} is not a game; get one with load_game({given})")
+    raise RuleError(f"{given} is not a game; give a Game or a NetworkX DiGraph")

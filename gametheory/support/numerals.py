@@ -8,6 +8,7 @@ import re
 import unicodedata
 from decimal import Decimal
 from functools import cache
+from numbers import Real
 from typing import Any
 
 from gametheory.errors import GameError, TooLargeError
@@ -63,6 +64,13 @@ def whole_number(value: Any, name: str, least: int = 0, most: int | None = None)
         span = f"{least:,} up" if most is None else f"{least:,} to {most:,}"
         raise GameError(f"{name} cannot be {shorten(given)}; give a whole number from {span}")
     return require_size(number)
+
+
+def time_in_seconds(limit: object) -> float:
+    """A time limit as a `float`. NumPy's numbers count."""
+    if not isinstance(limit, Real) or not float(limit) > 0:
+        raise GameError("the time limit must be a positive number of seconds; try 60")
+    return float(limit)
 
 
 def require_size(number: int) -> int:

@@ -6,6 +6,8 @@ import sys
 from types import ModuleType
 from typing import Generic, TypeVar
 
+import networkx as nx
+import numpy as np
 import pytest
 import sympy
 
@@ -30,7 +32,7 @@ from gametheory import (
 from gametheory.analysis.positions import find_positions
 from gametheory.rules.game import HOOKS, NORMAL_PLAY_HOOKS
 from gametheory.rules.plugin_files import ORIGINS
-from gametheory.symbols import k, l, x, y
+from gametheory.symbols import k, l, maximum, x, y, z
 from gametheory.testing import check_game
 
 WITH_HELPER = """
@@ -300,3 +302,18 @@ def test_a_game_is_pickled_though_the_script_imported_its_helper(versions, monke
     del sys.modules["settings"]
     ORIGINS.clear()  # as in another process
     assert pickle.loads(sent).moves == (Move(1),)
+
+
+def test_reordering_a_largest_heap_adds_no_move():
+    assert len(Move(k, 0, 0, where=x == maximum(x, y, z)).in_every_order()) == 3
+
+
+def test_a_graph_may_come_first_in_a_sum_and_a_dict_is_no_game():
+    assert grundy(nx.DiGraph([(1, 0)]) + load_game("nim:1"), (1, 2)) == 3
+    with pytest.raises(RuleError, match="give a Game or a NetworkX DiGraph"):
+        grundy({1: [0]}, 1)
+
+
+@pytest.mark.parametrize("seconds", [np.int64(30), np.float32(30)])
+def test_a_time_limit_may_come_from_numpy(seconds):
+    assert prove(load_game("nim"), claim="x == y", time_limit=seconds).status == "proved"

@@ -27,7 +27,7 @@ from gametheory.errors import GameError
 from gametheory.support.basis import Basis
 from gametheory.support.files import require_writable
 from gametheory.support.limits import current_limits
-from gametheory.support.numerals import whole_number
+from gametheory.support.numerals import time_in_seconds, whole_number
 from gametheory.support.progress import progress
 from gametheory.support.workers import WorkerError, Workers, run_apart, within
 
@@ -114,8 +114,7 @@ def survey(
     """
     family, path = members(games), Path(out).expanduser()
     require_writable(path)
-    if time_limit is not None and not time_limit > 0:
-        raise GameError("a time limit must be a positive number of seconds")
+    time_limit = None if time_limit is None else time_in_seconds(time_limit)
     options = {
         "up_to": None if up_to is None else whole_number(up_to, "up_to"),
         "value": whole_number(value, "value") or None,

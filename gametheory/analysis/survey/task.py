@@ -61,7 +61,7 @@ class Task:
             return Task(name, options, None if "up_to" in options else USUAL_SECONDS)
         if "time_limit" not in TASKS[name][0]:
             return Task(name, options, time_limit)
-        options["time_limit"] = float(time_limit)
+        options["time_limit"] = time_limit
         return Task(name, options, time_limit + _SECONDS_OF_GRACE)
 
     @property
