@@ -17,6 +17,7 @@ from gametheory.rules.game import Game, Position, normal_form
 from gametheory.rules.inequalities import Loops, negate, unit
 from gametheory.rules.kind import kind_of
 from gametheory.rules.normal_form import Rules
+from gametheory.values.table import cell_reader
 
 _SMALL_CELLS = 200
 _STARTS_PER_CASE = 3
@@ -79,8 +80,9 @@ def compare_moves(first: Game, second: Game, shape: Cell, also: Iterable[Cell]) 
         cells.add(tuple(size - 1 for size in shape))
         cells.update(start for found in rules for case in found.cases for start in _starts(case))
     ours, theirs = [], []
+    readers = [cell_reader(game, len(shape)) for game in (first, second)]
     for cell in sorted(cells, key=by_total):
-        if pair := _sample(first, second, cell):
+        if pair := _sample(first, second, [read(cell) for read in readers]):
             ours.append(pair[0])
             theirs.append(pair[1])
     return MoveComparison(
@@ -104,10 +106,9 @@ def _starts(case: Case) -> list[Cell]:
     return [point[-case.heaps :] for point in islice(points, _STARTS_PER_CASE)]
 
 
-def _sample(first: Game, second: Game, cell: Cell) -> tuple[_Sample, _Sample] | None:
-    """Both games' options at a cell, or None where they cannot be compared."""
+def _sample(first: Game, second: Game, positions: list[Position]) -> tuple[_Sample, _Sample] | None:
+    """The options of each game's position for a cell, or None where they cannot be compared."""
     games = first, second
-    positions = [game.table_position(cell) for game in games]
     as_heaps = any(kind_of(game).loose_heaps for game in games)
     if as_heaps and not all(kind_of(game).loose_heaps or game.heaps for game in games):
         return None

@@ -119,9 +119,12 @@ def _in_a_table(
     numeration = numeration_for(condition, where) or BINARY
     failing = kernel.failures(condition, _restricted(valid(numeration, tuple(range(heaps))), where))
     try:
-        points = np.argwhere(np.ma.filled(grundy_table(game, side) == value, False))
+        table = grundy_table(game, side)
     except TooLargeError:
         return None
+    if vars(table)["rests_on"] != "computation":
+        return None
+    points = np.argwhere(np.ma.filled(table == value, False))
     points = points[points.sum(axis=1) < side]  # the table holds all that come before these
     found = points[accepted(failing.without(heaps) if has_index(where) else failing, points)]
     return min(map(tuple, found.tolist()), key=by_total, default=None)

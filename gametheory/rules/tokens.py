@@ -44,7 +44,8 @@ def as_python(text: str) -> tuple[str, list[int]]:
     """The source, and the numbers. Each number in the source is an index into them."""
     if len(text) > _MAX_LENGTH:
         raise RuleError(f"it is longer than {_MAX_LENGTH:,} characters; shorten it")
-    text = _NOISE.sub(lambda found: found[2] or f" {found[3] or ''} ", plain(text).lower())
+    text = plain(text).lower().replace("\\left|", " abs(").replace("\\right|", ")")
+    text = _NOISE.sub(lambda found: found[2] or f" {found[3] or ''} ", text)
     if grouped := re.search(r"\b\d{1,3}(,\d{3})*,0\d\d(,\d{3})*\b", text):
         raise RuleError(f"a comma never groups thousands; write {grouped[0].replace(',', '')}")
     text = _FRACTION.sub(r"(\1/\2)", text)

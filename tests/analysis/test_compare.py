@@ -246,6 +246,19 @@ def test_a_table_that_trusts_a_plugin_says_so():
     assert compare(vector(Move(k)), Trusted(), 5).rests_on == "plugin"
 
 
+def test_games_on_bare_numbers():
+    class Down(Game):
+        def __init__(self, most):
+            self.most = most
+
+        def options(self, position):
+            return range(max(position - self.most, 0), position)
+
+    found = compare(Down(1), Down(2), 6)
+    assert [(move.position, move.option) for move in found.moves.only_second][:1] == [(2, 0)]
+    assert "first differ at" in str(found)
+
+
 def test_a_difference_far_beyond_the_table():
     found = compare(vector(Move(k)), vector(Move(k), terminal=x == 40), 5, prove=True)
     assert found.verdict == "agree up to 4"

@@ -174,3 +174,8 @@ def test_a_single_value_is_given_in_full():
 def test_each_where_is_read_by_itself(cli):
     run = cli("ask nim y --json", ["--where", "x = 2n + 1 for some n", "--where", "x < 6."])
     assert run.json["values"] == [1, 3, 5]
+
+
+def test_a_wrong_hook_refutes_nothing():
+    game = vector(Move(k + 1, -1), Move(-1, k + 1), canonical=lambda self, position: (0, 0))
+    assert ask(game, "abs(x - y) <= 1").status == "proved"

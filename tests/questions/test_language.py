@@ -62,6 +62,7 @@ def test_any_floor_is_exact_and_prints_back(radicand, numbers, divisor):
         ("x mod 7 ∈ {0, 2}", "x % 7 in {0, 2}"),
         ("min(x, y) = ⌊φ|x − y|⌋", "min(x, y) == floor(phi*abs(x - y))"),
         (r"\lfloor \frac{1 + \sqrt{5}}{2} x \rfloor", "floor(phi*x)"),
+        (r"\left|2 \left| x - y \right| - z\right|", "abs(2*abs(x - y) - z)"),
         ("y < 3x/2", "2*y < 3*x"),
         ("'Minimum(x, heap(3)) > 1e3'", "min(x, w) > 1000"),
     ],
