@@ -34,6 +34,9 @@ class Code(NamedTuple):
     any_from: int
     splits: Amounts
 
+    def all_shortens(self) -> Amounts:
+        return np.append(self.shortens, np.arange(self.any_from, len(self.digits)))
+
 
 def encode(takes: Sequence[Take], count: int) -> Code:
     digits = np.zeros(count, np.uint8)

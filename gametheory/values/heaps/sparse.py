@@ -18,7 +18,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gametheory.support.compiled import compiled, inner
-from gametheory.values.heaps.kernel import NO_HEAP, ONE_HEAP, Amounts, Code, Digits, Values
+from gametheory.values.heaps.kernel import NO_HEAP, Amounts, Code, Digits, Values
 from gametheory.values.heaps.witnesses import CHUNK, Witnesses
 
 Offsets = NDArray[np.uint64]
@@ -41,7 +41,7 @@ class SparseKernel:
         self._code, self._values, self._common = code, values, common
         self._confirm = Witnesses(code, values, done, common).confirm
         # Heap n has an option of value G(n − offset) ^ partner for each pair of these.
-        self._offsets = np.flatnonzero(code.digits & ONE_HEAP).astype(np.uint64)
+        self._offsets = code.all_shortens().astype(np.uint64)
         self._partners = np.zeros(len(self._offsets), np.uint32)
         self._link(rare)
         # For each parity of the heap, the common values in order, and then a −1.

@@ -8,7 +8,6 @@ from gametheory.support.compiled import compiled, inner
 from gametheory.values.heaps.kernel import (
     EQUAL_HEAPS,
     NO_HEAP,
-    ONE_HEAP,
     Amounts,
     Code,
     Digits,
@@ -31,7 +30,7 @@ class Witnesses:
 
     def __init__(self, code: Code, values: Values, done: int, common: NDArray[np.bool_]) -> None:
         self._code, self._values, self._common = code, values, common
-        self._shortens = np.flatnonzero(code.digits & ONE_HEAP)
+        self._shortens = code.all_shortens()
         self._window = min(done // 2, _WINDOW)
         heaps, small = np.arange(1, self._window, dtype=np.uint64), values[1 : self._window]
         self._bitmaps = np.zeros((common.shape[1], (self._window + CHUNK) // 64 + 2), np.uint64)
