@@ -107,8 +107,8 @@ def load_entry(name: str) -> type[Game] | Game:
 @cache
 def _installed() -> dict[str, EntryPoint]:
     """Where two packages use one name, the package that holds the engine keeps it."""
-    own = "gametheory-impartial"
-    entries = sorted(entry_points(group=GROUP), key=lambda e: bool(e.dist and e.dist.name == own))
+    is_own = cache(lambda package: bool(package and package.name == "gametheory-impartial"))
+    entries = sorted(entry_points(group=GROUP), key=lambda entry: is_own(entry.dist))
     return {_fold(entry.name): entry for entry in entries}
 
 
