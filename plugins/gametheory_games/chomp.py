@@ -19,7 +19,7 @@ Rows = tuple[int, ...]
 
 class Chomp(OrderGame):
     """Eat a cell of a chocolate bar, with every cell below it and to its right. The top left
-    cell is poisoned and cannot be eaten, so the player who is left with it loses.
+    cell is poisoned and cannot be eaten, so the player who is left with it has no move.
 
     A position is a size such as `3x5`, or the lengths of the rows from the top: `5 5 3`.
 

@@ -107,7 +107,7 @@ def _pages(tasks: Sequence[_Task], cache: PageCache, fresh: bool) -> list[Page]:
                 advance(1)
         pages = cached() if unsought else pages
         stale = [task for task in reversed(tasks) if task.name not in pages]  # the slowest first
-        with progress("pages", len(stale), "pages") as advance:
+        with progress("pages", len(stale), "pages", at_most=True) as advance:
             for task, page in zip(stale, run(call, [task.make for task in stale]), strict=True):
                 assert isinstance(page, Page)
                 pages[task.name] = page

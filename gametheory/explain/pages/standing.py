@@ -28,7 +28,7 @@ from gametheory.rules.terms import Condition, Term, has_index, holds_at, value_a
 from gametheory.rules.wording import listing
 from gametheory.values.table import Table
 
-PROOF_WORK = 2_500_000  # a few seconds, but counted, so that every machine proves the same
+PROOF_WORK = 3_000_000  # a few seconds, but counted, so that every machine proves the same
 _MAX_HEAPS_IN_CLAIM = 8
 
 
