@@ -105,6 +105,8 @@ def test_kernels_agree_on_three_heap_strips(spelling, shape, tiling):
         ((Move(0, k, where=y > 4500), Move(0, 2 * k), Move(k, 1)), (3, 9000)),
         ((Move(3 * k, 0), Move(0, 3 * k), Move(k, k)), (400, 400)),
         ((Move(3 * k, 0), Move(0, 3 * k), Move(2 * k, 0), Move(0, 2 * k)), (300, 300)),
+        ((Move(2 * k - 1, 0), Move(0, 2 * k - 1), Move(k, k)), (300, 300)),  # halves with offsets
+        ((Move(k + 69, 0), Move(0, k + 69), Move(2, 3 * k), Move(3 * k, 2)), (300, 300)),
         ((Move(k % 2, k),), (2, 700)),
         ((Move(k, k % 2),), (700, 2)),
         ((Move(k % 3, k),), (700, 1)),

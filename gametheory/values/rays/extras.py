@@ -36,7 +36,7 @@ def prepare_offsets(job: Job, word: int, slot: int, row: int) -> None:
         for column in range(left, job.columns):
             table[start + column * stride] = ALL
     if job.followed:
-        job.log[slot][row & job.depth - 1][0] = 0
+        _open_log(job, word, slot, row)
     for index in range(job.followed):
         job.cursors[index] = 0
         if index >= job.replayed or not job.fits[row][index]:
@@ -53,9 +53,19 @@ def prepare_offsets(job: Job, word: int, slot: int, row: int) -> None:
             seen[base + shift + (entry >> 6)] |= ONE << U(entry & 63)
         if first <= last:
             job.used[slot][1] = max(job.used[slot][1], (log[last] >> 6) + shift + 1)
-        if job.half:  # the log has no cell below the diagonal
-            for column in range(row, min(row + shift - move[ROWS], job.columns)):
-                seen[base + column] |= _bit_at(job, word, row - move[ROWS], column - shift)
+
+
+@inner
+def _open_log(job: Job, word: int, slot: int, row: int) -> None:
+    """In half a table, a row's log starts with the cells below the diagonal that offsets reach."""
+    log, count, reach = job.log[slot][row & job.depth - 1], 0, 0
+    for index in range(job.followed if job.half else 0):
+        reach = max(reach, job.offsets[index][COLUMNS] - job.offsets[index][ROWS])
+    for column in range(max(row - reach, 0), row):
+        bit = _bit_at(job, word, row, column)
+        log[count + 1] = 64 * column + Int(trailing_zeros(bit))
+        count += bit != NONE
+    log[0] = count
 
 
 @inner

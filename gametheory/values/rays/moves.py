@@ -71,7 +71,7 @@ class FittedMoves:
     def can_halve(self) -> bool:
         """Whether the kernel could fill half of a square table, if the rules are symmetric."""
         rising = [rays for rays in self.across + self.along if rays.step[0] < rays.step[1]]
-        return self._rows_are_plain and all(self._mirror_of(rays) >= 0 for rays in rising)
+        return all(self._mirror_of(rays) >= 0 for rays in rising)
 
     @cached_property
     def offsets(self) -> list[list[tuple[int, Guard, Vector]]]:
@@ -102,7 +102,7 @@ class FittedMoves:
             return np.array(entries, np.int64).reshape(-1, 6)
 
         offsets = [(guards[guard], *self._flat(v), i) for i, guard, v in chain(*self.offsets)]
-        plain = len(self.along) == 1 and self._rows_are_plain and not self.offsets[3]
+        plain = [r.offsets == (r.step,) for r in self.along] == [True] and not self.offsets[3]
         step = self.along[0].step[-1] if plain and self.along[0].step[-1] <= 64 else 0
         return {
             "across": families(self.across),
@@ -114,11 +114,6 @@ class FittedMoves:
             "plain": step,
             "comb": np.uint64(sum(1 << cell for cell in range(0, 64, step or 64))),
         }
-
-    @property
-    def _rows_are_plain(self) -> bool:
-        """Whether each ray along the rows takes the multiples of its step."""
-        return all(r.offsets == (r.step,) for r in self.along)
 
     def _flat(self, vector: Vector) -> tuple[int, int]:
         """How many rows and columns a move goes back."""
