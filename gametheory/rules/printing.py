@@ -50,7 +50,7 @@ class Style:
         return self.put("x1", name[1:]) if name[1:] else name
 
     def sum(self, linear: "Linear") -> str:
-        pieces = []
+        pieces: list[tuple[int, str]] = []
         for atom, coefficient in linear.terms:
             text = self._atom(atom)
             signed = coefficient < 0 or pieces  # so turning it round adds no sign
