@@ -160,6 +160,20 @@ def test_a_sign_that_only_the_norm_shows():
     assert algebra.sign(t * (algebra.alpha - 1)) == "≥0"
 
 
+def test_the_signs_of_the_closest_approximations():
+    algebra, (low, high) = Algebra(1, 0, family=False), (1, 1)
+    for index in range(60):
+        error = (low * algebra.alpha - high) * (-1) ** index
+        assert (algebra.sign(error), algebra.sign(-error)) == (">0", "?")
+        low, high = high, low + high
+
+
+def test_only_a_constant_has_a_sign():
+    algebra = Algebra(1, 1, family=True)
+    signed = [name for name, value in algebra.variables.items() if algebra.sign(value + 1) != "?"]
+    assert signed == ["alpha", "t"]
+
+
 def test_a_branch_has_as_many_floors_as_the_format_says():
     assert len(Algebra(1, 0, family=False).floors) == 24
 

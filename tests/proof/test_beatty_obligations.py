@@ -10,7 +10,7 @@ from gametheory.proof.certificate import envelope
 from gametheory.proof.kernel import RejectedError
 from gametheory.proof.kernel.beatty.obligations import SIDES, algebra_for, obligations
 from gametheory.rules.normal_form import Rules
-from gametheory.symbols import k, x
+from gametheory.symbols import k, x, z
 from support.beatty import QUEEN, certificate, claiming, pair
 
 GAP, WEIGHTS = 2, [2, 1]
@@ -116,6 +116,7 @@ def test_weights_are_two_whole_numbers(weights):
     ("rules", "family"),
     [
         (Rules(QUEEN, misere=True), False),
+        (Rules(QUEEN, domain=x <= 9), False),
         (Rules((Move(k),)), False),
         (Rules((Move(k, 0, 0),)), False),
         (Rules(QUEEN), True),
@@ -125,3 +126,10 @@ def test_weights_are_two_whole_numbers(weights):
 def test_other_kinds_of_rules_are_declined(rules, family):
     with pytest.raises(RejectedError):
         algebra_for(rules, 1, family=family)
+
+
+def test_the_parameter_of_a_family_is_one_more_than_t():
+    rules = Rules((Move(z, 0, 0, where=z >= 1),))
+    algebra = algebra_for(rules, 1, family=True)
+    lemma, *_ = obligations(rules, algebra, [1, 0])
+    assert lemma.hypotheses[-1].value == -algebra.variables["t"] - 1

@@ -2,22 +2,25 @@
 
 from itertools import product
 
+import numpy as np
 import pytest
 
 from gametheory import GameError, Move, TooLargeError, limits
-from gametheory.proof.automata.members import listed
+from gametheory.proof.automata.members import accepted, listed
 from gametheory.proof.kernel import RejectedError
-from gametheory.proof.kernel.automata import budget
+from gametheory.proof.kernel.automata import budget, checker
 from gametheory.proof.kernel.automata.arithmetic import constant, valid
 from gametheory.proof.kernel.automata.body import read_body, write_body
-from gametheory.proof.kernel.automata.conditions import graph_of
+from gametheory.proof.kernel.automata.conditions import automaton_of, graph_of, numeration_for
 from gametheory.proof.kernel.automata.floors import ostrowski_for
 from gametheory.proof.kernel.automata.formulas import WrongFormulaError, verify_term
 from gametheory.proof.kernel.automata.logic import solutions
 from gametheory.proof.kernel.automata.numeration import BINARY, Numeration
 from gametheory.rules.inequalities import evaluate
 from gametheory.rules.normal_form import Rules
+from gametheory.rules.text import read
 from gametheory.symbols import k, y
+from support.random_claims import plainly
 
 NOTHING = {"states": 1, "accepting": [], "transitions": []}
 
@@ -33,22 +36,24 @@ def read_one(numeration, automaton=NOTHING):
         [(1, -3, 2, -3), (-1, 3, -2, 3), (0, 1, 0, 1), (0, -1, 0, 1), (0, 0, 1, 1), (0, 0, -1, 1)],
         [(1, 0, 2, 0), (-1, 0, -2, 0), (0, 2, 3, 0), (0, -2, -3, 0), (-1, 0, 0, 5)],
         [(-1, 2, 0, 0), (1, -2, 0, 0), (0, -1, 0, 2)],
+        [(1, 1, 0, -3), (-1, -1, 0, 1)],
     ],
 )
-def test_hidden_variables_range_over_all_integers(rows):
+@pytest.mark.parametrize("numeration", [BINARY, Numeration((1, 2))], ids=str)
+def test_hidden_variables_range_over_all_integers(rows, numeration):
     points = product(range(10), range(-5, 6), range(-5, 6))
     expected = {point[:1] for point in points if all(evaluate(row, point) >= 0 for row in rows)}
-    assert set(listed(solutions(BINARY, (0,), rows), 10)) == expected
+    assert set(listed(solutions(numeration, (0,), rows), 10)) == expected
 
 
 def test_words_are_whole_periods_long():
     numeration = Numeration((1, 2, 1))
     assert [numeration.length(n) for n in (0, 1, 6, 7)] == [0, 3, 3, 6]
-    numbers, state, accepted = valid(numeration, (0,)), 0, []
+    numbers, state, ends = valid(numeration, (0,)), 0, []
     for _ in range(6):
-        accepted.append(bool(numbers.accepting[state]))
+        ends.append(bool(numbers.accepting[state]))
         state = numbers.table[state, 0]
-    assert accepted == [True, False, False] * 2
+    assert ends == [True, False, False] * 2
 
 
 @pytest.mark.parametrize(
@@ -124,6 +129,7 @@ def test_work_and_states_are_counted_exactly():
         (Move(k), "min(x, 9)"),
         (Move(1), "x % 2 - 1"),
         (Move(1), "x"),
+        (Move(1), "2*(x % 2)"),  # only the next lower value is missed
     ],
 )
 def test_a_formula_that_is_not_the_mex_is_rejected(move, formula):
@@ -142,3 +148,31 @@ def test_a_term_may_not_read_the_track_of_its_value():
 )
 def test_a_root_gets_the_system_of_its_ring_of_integers(radicand, period):
     assert ostrowski_for(radicand) == Numeration(period)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "y == (x - 4)//3 + 2",
+        "y == nim_sum(x + 1, 2)",
+        "y == nim_sum(-x, -5)",
+        "y == floor(phi*(x - 3)) + 5",
+    ],
+)
+def test_a_call_is_the_function_that_it_names(text):
+    condition, box = read(text, 2), list(product(range(9), repeat=2))
+    members = automaton_of(condition, 2, numeration_for(condition) or BINARY)
+    assert accepted(members, np.array(box)).tolist() == [plainly(text, cell) for cell in box]
+
+
+def test_a_check_passes_on_the_deadline_of_its_caller():
+    with pytest.raises(budget.OutOfTimeError), budget.within(-0.01), checker.time_limited():
+        budget.afford()
+
+
+def test_in_misere_play_a_position_with_no_move_is_open_for_value_one():
+    rules = Rules((Move(1),), misere=True)
+    odd, even = (automaton_of(read(f"x % 2 == {rest}", 1), 1, BINARY) for rest in (1, 0))
+    assert checker.verify(rules, write_body([1], [odd, even]))[0] == (1,)
+    with pytest.raises(RejectedError, match="absorption fails for value 1: 0 "):
+        checker.check_value(rules, [odd], even - constant(BINARY, 0, 0))

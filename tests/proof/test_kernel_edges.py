@@ -5,10 +5,12 @@ from itertools import product
 
 import pytest
 
-from gametheory import GameError, Move, check, load_game, prove, quotient
+from gametheory import GameError, Move, Take, check, load_game, prove, quotient
 from gametheory.proof.automata.queries import accepts
+from gametheory.proof.kernel import RejectedError
 from gametheory.proof.kernel.automata.conditions import automaton_of
 from gametheory.proof.kernel.automata.numeration import BINARY, Numeration
+from gametheory.proof.kernel.quotient import check_quotient
 from gametheory.rules.text import read_condition
 from gametheory.symbols import k, nim_sum, x, y, z
 from support.claims import game_of
@@ -74,3 +76,19 @@ def test_a_quotient_names_only_its_own_elements():
         certificate = copy.deepcopy(found.certificate)
         certificate["proof"] |= change
         assert check(game, certificate).status == "rejected"
+
+
+@pytest.mark.parametrize(
+    ("change", "fault"),
+    [
+        ({"order": 0, "times": [], "p_elements": [], "heaps": []}, "the order must be"),
+        ({"heaps": [0, -1]}, "an element must be"),
+        ({"repeat": [-1, 2]}, "repeat must be"),
+        ({"order": 3, "times": [[1, 0, 2]]}, "do not reach"),  # the identity is reached twice
+    ],
+)
+def test_a_quotient_is_read_strictly(change, fault):
+    body = {"order": 2, "times": [[1, 0]], "p_elements": [1], "heaps": [0, 1], "repeat": None}
+    assert check_quotient(Take(1).pieces, None, body).elements == (0, 1)
+    with pytest.raises(RejectedError, match=fault):
+        check_quotient(Take(1).pieces, None, body | change)

@@ -115,6 +115,15 @@ def test_made_up_values_are_proved_just_if_each_is_the_mex(takes):
         assert proves_saltus(takes, False, fewest, claim, STEPS) == true
 
 
+def test_a_false_saltus_is_not_proved_by_running_out_of_steps():
+    takes, values = [Take(), Take(3, leave=2)], np.array([0, 1, 3, 2, 5, 4, 7])
+    assert not any(proves_saltus(takes, False, values, Claim(2, 2, 2), n) for n in range(200))
+
+
+def test_the_earlier_values_are_compared_at_the_last_window():
+    assert not proves_saltus([Take()], False, np.array([0, 1, 5, 6, 7]), Claim(2, 1, 1), STEPS)
+
+
 def linked(strip, row, column):
     """The options that the links of a row stand for."""
     for (step_x, step_y), dx, dy, first, stop in strip.links[row]:
@@ -149,6 +158,15 @@ def test_the_links_of_a_strip_are_its_options(move):
         assert set(linked(strip, *cell)) == set(rules.options(cell))
 
 
+def test_a_transposed_strip_is_that_of_the_mirrored_rules():
+    rules = Rules((Move(k, 2, where=(x >= 5) & (y != 3)), Move(1, 0, where=x <= 2 * y)))
+    strip = strip_of(rules, 4, transposed=True)
+    for row, column in product(range(5), range(10)):
+        assert {cell[::-1] for cell in linked(strip, row, column)} == {
+            *rules.options((column, row))
+        }
+
+
 def test_one_heap_keeps_its_guards_in_row_zero():
     rules = Rules((Move(2, where=x >= 5), Move(3 * k)))
     for row, column in product(range(2), range(10)):
@@ -178,3 +196,8 @@ def test_a_floor_joins_the_trails_that_one_position_reads():
     strip = Strip(((whole,), (Link((0, 3), 1, 1, 1, inf), Link((0, 3), 0, 3, 3, inf))), False)
     columns = (0b11, 0b01, 0, 0b00), (0b11, 0b10, 0, 0b10), (0b11, 0b11, 0, 0b01)
     assert strip.lowered(Window(9, 0, columns)).base == 2
+
+
+def test_a_window_is_lowered_from_the_column_at_which_the_rules_settle():
+    strip = Strip(((Link((0, 1), 0, 1, 5, inf),),), False)
+    assert [strip.lowered(Window(column, 0, ((0b11,),))).base for column in (4, 5)] == [0, 2]
