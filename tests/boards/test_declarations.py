@@ -21,6 +21,7 @@ from gametheory import (
     solve,
 )
 from gametheory.rules.boards.subset_game import declared_board
+from gametheory.rules.boards.subsets import Subsets
 from gametheory.testing import check_game
 from gametheory_games.chomp import Chomp
 from gametheory_games.cram import Cram
@@ -199,6 +200,22 @@ def test_rules_do_not_go_stale():
     assert grundy(game, "1x4") == 2
     game.tiles[0] = "xxx"
     assert grundy(game, "1x4") == 1
+
+
+@given(st.lists(st.tuples(*[st.sets(st.integers(0, 6), max_size=2)] * 2)), st.integers(0, 127))
+def test_parts_are_what_the_moves_that_are_left_join(picks, left):
+    picks = [(needs, needs | also) for needs, also in picks if needs]
+    moves = tuple(tuple(sum(1 << at for at in some) for some in pick) for pick in picks)
+    joined = nx.Graph()
+    for needs, removes in picks:
+        if all(left >> at & 1 for at in needs):
+            nx.add_star(joined, [at for at in removes if left >> at & 1])
+    expected = [sum(1 << at for at in part) for part in nx.connected_components(joined)]
+    assert sorted(Subsets(range(7), moves).parts(left)) == sorted(expected)
+
+
+def test_a_set_of_numbers_is_shown_in_their_order():
+    assert Divisors().show_position(frozenset({10, 9, 100})) == "{9, 10, 100}"
 
 
 def test_tiles_may_depend_on_a_parameter():

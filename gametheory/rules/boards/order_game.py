@@ -65,6 +65,11 @@ class OrderGame(SubsetGame[Any]):
         except TypeError:
             raise PositionError(f"{self} is played on a set; give one like {{2, 3, 6}}") from None
 
+    def show_position(self, position: Position) -> str:
+        if isinstance(position, frozenset) and all(type(name) is int for name in position):
+            return "{" + ", ".join(map(notation.show, sorted(position))) + "}"
+        return super().show_position(position)
+
     def diagram(self, position: Position) -> "nx.Graph[Any]":
         """An arrow for each element that another takes, unless a chain of arrows shows it."""
         import networkx as nx
