@@ -29,8 +29,6 @@ def _instruction(name: str, *flags: bool) -> Callable[[Any], Any]:
 trailing_zeros = _instruction("llvm.cttz", False)  # of 0, the width of its type
 leading_zeros = _instruction("llvm.ctlz", False)
 popcount = _instruction("llvm.ctpop")
-reverse_bits = _instruction("llvm.bitreverse")
-reverse_bytes = _instruction("llvm.bswap")
 
 
 @intrinsic  # type: ignore[untyped-decorator]

@@ -13,10 +13,11 @@ from pathlib import Path
 from typing import Any, TypeVar, cast
 from zlib import crc32
 
-from numba import njit
+from numba import config, njit
 from numba.core import event
 from numba.core.runtime import rtsys
 
+from gametheory.errors import GameError
 from gametheory.support.progress import note, uncounted, wanted
 
 _Function = TypeVar("_Function", bound=Callable[..., Any])
@@ -27,6 +28,8 @@ _IMPORT = re.compile(r"^from (gametheory\S*) import (\([^)]*|.*)", re.MULTILINE)
 
 def compiled(function: _Function) -> _Function:
     """Compile on first use, keep the result on disk if possible, and run without the GIL."""
+    if config.DISABLE_JIT:
+        raise GameError("this job needs compiled code; unset NUMBA_DISABLE_JIT")
     dispatcher = njit(nogil=True, **_SETTINGS)(function)
     with suppress(RuntimeError, OSError, AttributeError):  # such as no folder to write in
         dispatcher.enable_caching()

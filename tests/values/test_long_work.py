@@ -7,7 +7,7 @@ from importlib import import_module
 import numpy as np
 import pytest
 
-from gametheory import TooLargeError, limits
+from gametheory import GameError, TooLargeError, limits
 from gametheory.support import bits, progress
 from gametheory.support import compiled as compiling
 
@@ -68,11 +68,16 @@ def test_bit_instructions():
     def measure(words):
         bits.prefetch(words, 1)
         word = words[0]
-        counts = bits.trailing_zeros(word), bits.leading_zeros(word), bits.popcount(word)
-        return counts, bits.reverse_bits(word), bits.reverse_bytes(word)
+        return bits.trailing_zeros(word), bits.leading_zeros(word), bits.popcount(word)
 
-    assert measure(np.array([0], np.uint64)) == ((64, 64, 0), 0, 0)
-    assert measure(np.array([0b101100], np.uint64)) == ((2, 58, 3), 0b1101 << 58, 0b101100 << 56)
+    assert measure(np.array([0], np.uint64)) == (64, 64, 0)
+    assert measure(np.array([0b101100], np.uint64)) == (2, 58, 3)
+
+
+def test_kernels_cannot_run_with_the_compiler_switched_off(monkeypatch):
+    monkeypatch.setattr("numba.config.DISABLE_JIT", True)
+    with pytest.raises(GameError, match="unset NUMBA_DISABLE_JIT"):
+        compiling.compiled(lambda: 0)
 
 
 @pytest.fixture
