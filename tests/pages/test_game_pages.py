@@ -40,7 +40,7 @@ class Made:
     def __init__(self, spec):
         jobs.seek_proof(spec)
         page = jobs.write_game_page(spec, {})
-        self.files, self.status = page.files, page.card["status"]
+        self.files, self.card, self.status = page.files, page.card, page.card["status"]
         self.markdown = page.files["index.md"].decode()
         self.says = sections_of(self.markdown)
 
@@ -463,9 +463,15 @@ def test_a_claim_costs_the_same_work_whatever_came_before():
 
 def test_a_long_list_of_rules_is_folded_behind_the_authors_words(made, monkeypatch):
     monkeypatch.setattr(standing, "seek_proof", lambda _game: None)
-    rules = made('''
+    monkeypatch.setattr(study, "relatives", lambda _game: [load_game("corner-the-knight")])
+    page = made('''
         class Many(VectorGame):
-            """Take up to eleven."""
-            moves = tuple(Move(amount) for amount in range(1, 12))
-    ''').says["The rules"]
-    assert "A move is this: Take up to eleven. The 11 cases, one by one" in rules
+            """Take up to eleven.
+
+            - Never none.
+            """
+            moves = tuple(Move(amount, 0) for amount in range(1, 12))
+    ''')
+    assert "Take up to eleven. • Never none. The 11 cases, one by one" in page.says["The rules"]
+    assert "And 7 more, which" in page.says["Compared with other games"]
+    assert page.card["rules"] == "Take up to eleven."

@@ -22,7 +22,7 @@ _THUMBNAIL_SIDE = 32
 
 def game_page(study: Study) -> dict[str, str]:
     """Write the page into the study's folder, and return its card."""
-    game = study.game
+    game, words = study.game, study.prose.rules.words
     status = study.standings[0].status if study.standings else "computed"
     sections = [
         rules.section(study),
@@ -42,7 +42,7 @@ def game_page(study: Study) -> dict[str, str]:
     (study.folder / "index.md").write_text(text, encoding="utf-8")
     return {
         "title": str(game),
-        "rules": str(study.prose.rules),
+        "rules": words if words.endswith(".") else str(study.prose.rules),  # a list only if needed
         "status": status,
         "group": _group(study),
         **_thumbnail(study),
