@@ -117,7 +117,7 @@ class Algebra:
         if not any(_never_negative(a) and _never_negative(b) for a, b in sufficient):
             return "?"
         # The square root is irrational, so the constant is 0 only where both parts are.
-        return ">0" if any(map(_always_positive, (whole, root, norm, -norm))) else "≥0"
+        return ">0" if _always_positive(whole) or _always_positive(root) else "≥0"
 
 
 def _never_negative(polynomial_in_t: Polynomial) -> bool:
