@@ -8,7 +8,7 @@ import pytest
 from gametheory import GameError, Move, TooLargeError, limits
 from gametheory.proof.automata.members import accepted, listed
 from gametheory.proof.kernel import RejectedError
-from gametheory.proof.kernel.automata import budget, checker
+from gametheory.proof.kernel.automata import budget, checker, dfa
 from gametheory.proof.kernel.automata.arithmetic import constant, valid
 from gametheory.proof.kernel.automata.body import read_body, write_body
 from gametheory.proof.kernel.automata.conditions import automaton_of, graph_of, numeration_for
@@ -39,11 +39,20 @@ def read_one(numeration, automaton=NOTHING):
         [(1, 1, 0, -3), (-1, -1, 0, 1)],
     ],
 )
-@pytest.mark.parametrize("numeration", [BINARY, Numeration((1, 2))], ids=str)
+@pytest.mark.parametrize("numeration", [BINARY, Numeration((1, 1, 2))], ids=str)
 def test_hidden_variables_range_over_all_integers(rows, numeration):
     points = product(range(10), range(-5, 6), range(-5, 6))
     expected = {point[:1] for point in points if all(evaluate(row, point) >= 0 for row in rows)}
     assert set(listed(solutions(numeration, (0,), rows), 10)) == expected
+
+
+def test_a_system_may_be_one_row_with_nothing_free():
+    assert solutions(BINARY, (), [(-1, -5)]).example() == ()
+
+
+def test_a_batch_holds_a_state_however_many_letters_there_are(monkeypatch):
+    monkeypatch.setattr(dfa, "_TRANSITIONS_PER_BATCH", 1)
+    assert listed(constant(BINARY, 37, 0), 1) == [(37,)]
 
 
 def test_words_are_whole_periods_long():

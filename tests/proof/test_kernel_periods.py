@@ -30,6 +30,7 @@ STEPS = 10**6
         ([Move(1), Move(k)], None),
         ([Move(1), Move(-1, where=x == 3)], None),
         ([Move(x, where=x >= 1)], None),
+        ([Move(2 * x - 5, where=x >= 3)], None),
         ([Move(1, where=x % 3 == 0)], None),
         ([Move(k, where=(k <= 3) & (x >= 100 * k))], None),
         ([Move(k + l, where=(k <= 3) & (l <= 3) & (x >= 100 * l))], None),
@@ -66,7 +67,7 @@ def test_the_values_that_a_period_needs():
     assert Reach(3, settled=7).heaps_needed(4, 5) == 7 + 5 + 3
     claims = [(0, 1), (-1, 1), (-9, 1), (0, 0), (0, 2)]
     assert [claim for claim in claims if proves(Reach(1), np.zeros(3), *claim)] == [(0, 1)]
-    assert not proves(Reach(1), np.array([0, 1, 0]), -1, 1)
+    assert not proves(Reach(1), np.arange(20), -9, 1)
 
 
 @pytest.mark.parametrize(("repeat", "later"), [((0, 3), [2, 3, 1, 2]), ((2, 3), [4, 5, 3, 4])])
@@ -88,6 +89,7 @@ def test_a_pretending_function_repeats_from_heap_one_at_the_earliest(repeat, lat
 )
 def test_what_a_saltus_needs(takes, taken, without_splits):
     assert heaps_needed(takes, Claim(2, 3)) == 2 + 3 + taken
+    assert heaps_needed(takes, Claim(0, 3)) == 1 + 3 + taken
     assert never_splits(takes) == covers(takes, True) == without_splits
 
 
@@ -156,6 +158,10 @@ def test_the_links_of_a_strip_are_its_options(move):
     assert len(strip.links) == 4
     for cell in product(range(4), range(10)):
         assert set(linked(strip, *cell)) == set(rules.options(cell))
+
+
+def test_a_window_is_as_deep_as_the_longest_move_and_never_empty():
+    assert [strip_of(Rules((Move(k, dy),)), 2).depth for dy in (0, 1, 5)] == [1, 1, 5]
 
 
 def test_a_transposed_strip_is_that_of_the_mirrored_rules():

@@ -19,6 +19,9 @@ FINITE = [
     Rules((Move(1), Move(3, where=x != 6), Move(4)), domain=x <= 9),
     Rules((Move(2), Move(3), Move(4, where=x > 6), Move(7)), x == 5, True, x <= 9),
     Rules((Move(2), Move(4), Move(5, where=x == 5)), None, True, x <= 7),
+    Rules((Move(1, where=x == 1), Move(2, where=x == 3)), None, True, x <= 3),
+    Rules((Move(2),), domain=(x % 2 == 0) & (x <= 6)),
+    Rules((Move(1),), terminal=x <= 2, domain=x <= 2),
     Rules((Move(k, 0), Move(0, 1), Move(1, -1), Move(1, -2)), domain=x + y <= 3),
 ]
 
@@ -96,10 +99,11 @@ def test_the_moves_that_can_be_removed(rules):
 
 @pytest.mark.parametrize(
     ("text", "least", "most"),
-    [("x <= 6", -3, 3), ("x <= 1", -3, -2), ("x >= 5", 2, None), ("x < 0", None, None)],
+    [("x <= 9", -3, 6), ("x <= 1", -3, -2), ("x >= 5", 2, None), ("x < 0", None, None)],
 )
 def test_the_range_of_a_term(text, least, most):
-    above, below = questions.values_of(x - 3, automaton_of(read(text, 1), 1, BINARY))
+    above, below = questions.values_of(x - 3, automaton_of(read(text, 1), 1, ZECKENDORF))
+    assert above.tracks == below.tracks == (0,)
     assert questions.greatest(above, below) == most
     assert questions.greatest(below, above) == (least and -least)
 
