@@ -21,6 +21,7 @@ from gametheory import (
     solve,
 )
 from gametheory.testing import check_game
+from gametheory.values.heaps.sequence import HeapSequence
 from support.random_takes import game_from, game_of, legal_pieces, rule_lists
 
 
@@ -231,3 +232,10 @@ def test_a_function_whose_answers_change_is_asked_again():
     assert (grundy(game, 5), list(game.options((5,)))) == (1, [(4,)])
     allowed.add(2)
     assert (grundy(game, 5), list(game.options((5,)))) == (2, [(4,), (3,)])
+
+
+def test_barred_amounts_count_towards_the_size_of_a_job():
+    """Python would try each of them at every heap, though none gives an option."""
+    sequence = HeapSequence(game_of(Take(all_but=range(1, 10**12))))
+    assert sequence._is_small(100)
+    assert not sequence._is_small(50_000)

@@ -105,7 +105,8 @@ class HeapSequence:
             for take in self._takes
             for _ in take.amounts(count)
         )
-        return count * options < _SMALL_JOB
+        barred = sum(min(count, take.any_from or 0) for take in self._takes)  # each is tried too
+        return count * (options + barred) < _SMALL_JOB
 
     def _by_definition(self, count: int, advance: Callable[[int], object]) -> None:
         known: list[int] = self.values.tolist()
