@@ -10,7 +10,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from gametheory import Misere, Move, VectorGame, grundy, limits, load_game, period, solve
+from gametheory import GameError, Misere, Move, VectorGame, grundy, limits, load_game, period, solve
 from gametheory.analysis.methods import by_rows
 from gametheory.analysis.periods import sweep as sweeps
 from gametheory.analysis.periods.sweep import Sweep
@@ -265,3 +265,8 @@ def test_the_command(cli):
     assert "earlier row" in cli("period wythoff --row 5000").refusal
     assert "window" in cli("period wythoff --row 5000 --up-to 0 --max-memory 1MB").refusal
     assert "row cannot be" in cli("period wythoff --row 10^100").refusal
+
+
+def test_a_row_outside_the_domain_is_refused():
+    with pytest.raises(GameError, match="choose one up to 3"):
+        period(game_of(*QUEEN, domain=x <= 3), row=4)

@@ -7,6 +7,7 @@ import numpy as np
 
 from gametheory.analysis.periods.result import Periodicity
 from gametheory.analysis.periods.shifts import repeating
+from gametheory.errors import GameError
 from gametheory.proof.kernel.period import Reach, proves, reach_of_rules, reach_of_takes
 from gametheory.proof.kernel.rows import strip_of
 from gametheory.proof.kernel.saltus import Claim, covers, heaps_needed, never_splits, proves_saltus
@@ -119,6 +120,9 @@ class _TableSequence:
     """The values of a game that is no `HeapGame`, read from its table."""
 
     def __init__(self, game: Game, row: int | None) -> None:
+        most = rules.bounds[0] if (rules := normal_form(game)) else None
+        if row and most is not None and row > most:
+            raise GameError(f"row {row} is outside the domain of {game}; choose one up to {most}")
         self._game, self._row = game, row
         self.values: Values = np.zeros(0, np.uint32)
         self.work = 0
