@@ -1,4 +1,4 @@
-"""The compiled search against the plain definition. It uses sets of one word and of four."""
+"""The compiled search against the plain definition. It uses sets of 1, 4 and 16 words."""
 
 import random
 import subprocess
@@ -157,7 +157,12 @@ def test_boards_of_several_words():
     ask = kernel_of(CHOMP, (60, 60, 60), 2)
     bites = [(f, n, n) for n, f in enumerate(published("chomp_3_rows_bite_row_2")["values"][:35])]
     assert {ask(CHOMP.make_position(bar), 0) for bar in bites} == {0}
-    assert kernel_of(CHOMP, (200,))((200,)) == 199  # a value past one word
+    assert kernel_of(CHOMP, (1025,))((1025,)) == 1024  # the widest set, and the largest value
+
+
+def test_a_strip_too_long_for_a_grid_is_left_to_python():
+    board, left = CRAM._subsets_(CRAM.make_position((1, 900)))
+    assert plan.layout_of(board, left, False) is None
 
 
 def test_a_mirror_strategy_needs_no_search():

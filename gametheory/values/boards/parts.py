@@ -114,9 +114,15 @@ def image_of(plan: Plan, turn: int, bits: Bits) -> Bits:
 
 @inner
 def _mirrors(plan: Plan, turn: int, part: Bits, origin: int, shift: int) -> bool:
-    """Whether each move can be answered by its image, which makes the part symmetric again."""
+    """Whether each move can be answered by its image, which makes the part symmetric again.
+
+    A move that meets its own image lies near the middle, so the moves are tried from about there.
+    """
     words, down, up = width(part), max(shift, 0), max(-shift, 0)
-    for at in range(0, len(plan.moves), 2 * words):
+    count, middle = len(plan.moves) // (2 * words), origin + (lowest(part) + highest(part)) // 2
+    first = max(0, count * middle // len(plan.row_starts) - 2)
+    for move in range(first, first + count):
+        at = 2 * words * (move if move < count else move - count)
         needs = load(plan.moves, at, part)
         if not needs & ~(part << origin):
             removes = load(plan.moves, at + words, part) >> origin & part

@@ -15,8 +15,9 @@ if TYPE_CHECKING:
 else:  # a board that proves too large need not load Numba
     Words = np.ndarray
 
-WIDTHS = (1, 2, 4, 8)  # words in a set; each width is compiled when it is first needed
+WIDTHS = (1, 2, 4, 8, stack.MOST_WORDS)  # words in a set; each is compiled when first needed
 
+_MOST_LOOSE_CELLS = 256  # a list cannot slide its parts, as Python does, which more cells need
 _LONG_HEAP = 8
 _DOMINOES = {((0, 0), (0, 1)), ((0, 0), (1, 0))}
 
@@ -64,6 +65,8 @@ def layout_of(board: Subsets, left: int, misere: bool) -> Layout | None:
         if (max(rows, columns) + 1) * (min(rows, columns) + 2) - 1 <= 64 * WIDTHS[-1]:
             stride = min(rows, columns) + 2
             places = [row * stride + column for row, column in turned(cells, turn)]
+        elif len(used) > _MOST_LOOSE_CELLS:
+            return None
     length = max(places, default=0) + 1
     if stride:
         length = (max(places) // stride + 1) * stride - 1

@@ -4,13 +4,14 @@ After the counters come the frames, one for each position on the line of play. E
 followed by its options, by their order, and by the parts of those options.
 """
 
+MOST_WORDS = 16  # in a set
 MOST_TURNS = 15  # symmetries of a board; each costs time at every position
 
 # The counters.
 LENGTH, TOP, EXPANDED, COUPLES, REPEATS, FILLED = range(6)
 START = 16  # the position asked about
-IMAGES = 24  # those of the position that is being opened
-ROOT = IMAGES + 8 * MOST_TURNS  # the first frame
+IMAGES = START + MOST_WORDS  # those of the position that is being opened
+ROOT = IMAGES + MOST_WORDS * MOST_TURNS  # the first frame
 
 # A frame.
 PARENT = 0  # the frame that asked, or 0 in the root

@@ -22,8 +22,8 @@ from gametheory.values.boards.words import (
 WINDOW = 8
 
 # The facts, from the lowest bit up. An empty entry has 0, and a locked one is negative.
-VALUE = (1 << 10) - 1  # the value plus 1, or 0 if it is not known
-RULED_OUT_AT, RULED_OUT_COUNT = 10, 30  # a bit for each small value that the key has not
+VALUE = (1 << 11) - 1  # the value plus 1, or 0 if it is not known
+RULED_OUT_AT, RULED_OUT_COUNT = 11, 29  # a bit for each small value that the key has not
 RULED_OUT = (1 << RULED_OUT_COUNT) - 1
 _EFFORT_AT, _EFFORT = 40, 63  # the length in bits of the number of positions that it took
 _VERSION_AT, _VERSION = 46, (1 << 17) - 1
