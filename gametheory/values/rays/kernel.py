@@ -14,7 +14,7 @@ them wait for each other.
 
 from typing import Any
 
-from gametheory.support.bits import popcount, prefetch, trailing_zeros
+from gametheory.support.bits import popcount, trailing_zeros
 from gametheory.support.compiled import compiled, inner
 from gametheory.values.rays.extras import (
     gather_fixed,
@@ -25,13 +25,15 @@ from gametheory.values.rays.extras import (
     prepare_offsets,
 )
 from gametheory.values.rays.lanes import (
+    SQUARE,
     load,
     nonzero,
     one_hot,
     spread,
     store,
     store_some,
-    transpose_8x8,
+    transpose,
+    with_byte,
 )
 from gametheory.values.rays.layout import (
     ALL,
@@ -53,7 +55,10 @@ from gametheory.values.rays.reference import by_reference
 
 @compiled
 def fill(whole: Job, top: int, bottom: int, first: int, stop: int, extras: bool | None) -> None:
-    """Give out the words from `first` up to `stop`, in the rows from `top` up to `bottom`."""
+    """Give out the words from `first` up to `stop`, in the rows from `top` up to `bottom`.
+
+    With no words, it fills those rows of half a table from their mirror images.
+    """
     job = by_reference(whole)
     for word in range(first, stop):
         slot = word % job.slots
@@ -76,20 +81,24 @@ def fill(whole: Job, top: int, bottom: int, first: int, stop: int, extras: bool 
                     if not cells:
                         _note_full_lines(job, slot, row, chunk)
                         continue
+                    given = spread(NONE) | 64
                     if extras is None:
-                        _give_plainly(job, Int(0), cells)
+                        given = _give_plainly(job, Int(0), cells, given)
                     elif is_plain(job, row, chunk, cells):
                         for cell in range(job.plain):
                             line = line_along(job, Int(0), 64 * chunk + cell)
-                            _give_plainly(job, line, cells & job.comb << U(cell))
+                            given = _give_plainly(job, line, cells & job.comb << U(cell), given)
                         if job.followed:
+                            store(job.given, 0, given)
                             log_chunk(job, slot, row, chunk, cells)
                     else:
+                        store(job.given, 0, given)
                         give(job, slot, row, chunk, cells)
-                    _record(job, word, slot, row, chunk)
+                        given = load(job.given, 0)
+                    _record(job, word, slot, row, chunk, given)
                     end = _end_of_row(job, row, end, extras)
                 start += 64
-    if job.half and stop == job.words:
+    if first == stop:
         _mirror(job, top, bottom)
 
 
@@ -160,7 +169,6 @@ def _gather(job: Job, word: int, slot: int, row: int, chunk: int, extras: bool |
         taken |= seen
     free = ~taken
     store(job.free, 0, free)
-    store(job.given, 0, spread(NONE) | 64)
     if extras is not None and (job.fixed > job.followed or job.misere):
         gather_fixed(job, word, row, chunk)
         free = load(job.free, 0)
@@ -168,25 +176,28 @@ def _gather(job: Job, word: int, slot: int, row: int, chunk: int, extras: bool |
 
 
 @inner
-def _give_plainly(job: Job, line: int, cells: Any) -> None:
-    """Give each cell in turn its value, where it reaches all before it on one line of the row."""
+def _give_plainly(job: Job, line: int, cells: Any, given: Any) -> Any:
+    """Give each cell in turn its value, where it reaches all before it on one line of the row.
+
+    `given` stays in registers: bytes that were stored one by one are slow to load together.
+    """
     unused = ~job.row_lines[line]
     was_open = unused != NONE
     while cells and unused:
         cell = trailing_zeros(cells)
         cells &= cells - ONE
         free = unused & job.free[cell]
-        job.given[cell] = trailing_zeros(free)
+        given = with_byte(given, cell, trailing_zeros(free))
         unused ^= free & NONE - free
     job.row_lines[line] = ~unused
     job.open[0] -= was_open & (unused == NONE)
+    return given
 
 
 @inner
-def _record(job: Job, word: int, slot: int, row: int, chunk: int) -> None:
+def _record(job: Job, word: int, slot: int, row: int, chunk: int, given: Any) -> None:
     """Write the values just given into the table, and add them to the lines across the chunk."""
-    given, left = load(job.given, 0), 64 * chunk
-    bits, cells = one_hot(given), nonzero(given ^ 64)
+    bits, cells, left = one_hot(given), nonzero(given ^ 64), 64 * chunk
     job.empty[row][chunk] ^= cells
     job.filled[0] += popcount(cells)
     for family in range(job.across_count):
@@ -198,6 +209,7 @@ def _record(job: Job, word: int, slot: int, row: int, chunk: int) -> None:
     if job.stride == 1 and left + 64 <= job.columns:
         store_some(job.table, job.starts[row] + left, given | 64 * word, cells)
         return
+    store(job.given, 0, given)
     while cells:
         cell = Int(trailing_zeros(cells))
         cells &= cells - ONE
@@ -240,15 +252,11 @@ def _cross_diagonal(job: Job, slot: int, row: int) -> None:
 def _mirror(job: Job, top: int, bottom: int) -> None:
     """Fill these rows left of the diagonal, from the columns of their numbers."""
     side = job.columns
-    for left in range(0, bottom, 8):
-        for row in range(max(top, top + (left - top) // 8 * 8), bottom, 8):
-            if left + 8 <= row and row + 8 <= bottom:
-                ahead = (left + 16 + (row >> 3 & 7)) * side + (row & -64)
-                prefetch(job.table, ahead)
-                prefetch(job.table, ahead + 32)
-                transpose_8x8(job.table, left * side + row, row * side + left, side)
+    for row in range(top, bottom, SQUARE):
+        for left in range(0, row + 1, SQUARE):
+            if left < row and row + SQUARE <= bottom:
+                transpose(job.table, left * side + row, row * side + left, side)
                 continue
-            for place in range(64):
-                x, y = row + (place >> 3), left + (place & 7)
-                if y < x < bottom:
+            for x in range(row, min(row + SQUARE, bottom)):
+                for y in range(left, min(left + SQUARE, x)):
                     job.table[x * side + y] = job.table[y * side + x]

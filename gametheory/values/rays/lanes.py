@@ -13,8 +13,11 @@ from llvmlite import ir
 from numba import types
 from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
 
+SQUARE = 32  # its rows fill whole cache lines
+
 _WORD = ir.IntType(64)
 _VECTOR = ir.VectorType(_WORD, 64)
+_BYTES = ir.VectorType(ir.IntType(8), 64)
 _FLAGS = ir.VectorType(ir.IntType(1), 64)
 _INSTRUCTIONS = {"and_": "and_", "or_": "or_", "xor": "xor", "lshift": "shl", "rshift": "lshr"}
 _ZERO, _FULL = ir.Constant(_VECTOR, None), ir.Constant(_VECTOR, [-1] * 64)
@@ -54,8 +57,8 @@ def _address(builder: Any, items: Any, index: Any, count: int = 64) -> Any:
     return builder.bitcast(builder.gep(items, [index]), vector.as_pointer())
 
 
-def _in_every_lane(builder: Any, word: Any) -> Any:
-    first = builder.insert_element(_ZERO, word, _WORD(0))
+def _in_every_lane(builder: Any, item: Any) -> Any:
+    first = builder.insert_element(ir.VectorType(item.type, 64)(None), item, _WORD(0))
     everywhere = ir.Constant(ir.VectorType(ir.IntType(32), 64), None)
     return builder.shuffle_vector(first, first, everywhere)
 
@@ -82,6 +85,14 @@ def store_some(builder: Any, items: Any, index: Any, lanes: Any, mask: Any) -> N
 
 
 @_operation(_LANES)
+def with_byte(builder: Any, lanes: Any, index: Any, byte: Any) -> Any:
+    """`with_byte(lanes, index, byte)`: lanes that each hold a byte, with one of them replaced."""
+    index, byte = (_in_every_lane(builder, builder.trunc(x, _BYTES.element)) for x in (index, byte))
+    chosen = builder.icmp_unsigned("==", index, _BYTES(list(range(64))))
+    return builder.zext(builder.select(chosen, byte, builder.trunc(lanes, _BYTES)), _VECTOR)
+
+
+@_operation(_LANES)
 def spread(builder: Any, mask: Any) -> Any:
     """`spread(mask)`: lane i is full if bit i of the mask is set, and otherwise 0."""
     return builder.sext(builder.bitcast(mask, _FLAGS), _VECTOR)
@@ -101,19 +112,21 @@ def one_hot(builder: Any, lanes: Any) -> Any:
 
 
 @_operation(types.void)
-def transpose_8x8(builder: Any, items: Any, source: Any, target: Any, stride: Any) -> None:
-    """`transpose_8x8(array, source, target, stride)`: copy a square, mirrored in its diagonal."""
+def transpose(builder: Any, items: Any, source: Any, target: Any, stride: Any) -> None:
+    """`transpose(array, source, target, stride)`: copy a `SQUARE`, mirrored in its diagonal."""
+    half = SQUARE // 2
 
     def row(corner: Any, index: int) -> Any:
-        return _address(builder, items, builder.add(corner, builder.mul(stride, _WORD(index))), 8)
+        place = builder.add(corner, builder.mul(stride, _WORD(index)))
+        return _address(builder, items, place, SQUARE)
 
     def interleave(first: Any, second: Any, start: int) -> Any:
-        order = [start + index // 2 + 8 * (index % 2) for index in range(8)]
-        return builder.shuffle_vector(first, second, ir.VectorType(ir.IntType(32), 8)(order))
+        order = [start + index // 2 + SQUARE * (index % 2) for index in range(SQUARE)]
+        return builder.shuffle_vector(first, second, ir.VectorType(ir.IntType(32), SQUARE)(order))
 
-    rows = [builder.load(row(source, index), align=1) for index in range(8)]
-    for _ in range(3):  # three perfect shuffles of 64 items transpose them
-        rows = [interleave(rows[i], rows[i + 4], start) for i in range(4) for start in (0, 4)]
+    rows = [builder.load(row(source, index), align=1) for index in range(SQUARE)]
+    for _ in range(half.bit_length()):  # so many perfect shuffles of all the items transpose them
+        rows = [interleave(rows[i], rows[i + half], at) for i in range(half) for at in (0, half)]
     for index, values in enumerate(rows):
         builder.store(values, row(target, index), align=1)
 

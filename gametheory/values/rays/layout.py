@@ -30,7 +30,6 @@ class Job(NamedTuple):
     stride: int  # from one column to the next
     columns: int
     chunks: int
-    words: int  # enough for every value
     half: bool  # whether only the cells with column ≥ row are computed
     empty: Array  # [row][chunk]: the cells with no value yet
     first: Array  # [row]: no chunk before this one has an empty cell

@@ -20,11 +20,14 @@ from gametheory.values.rays.lines import Numbering
 from gametheory.values.rays.moves import FittedMoves
 from gametheory.values.tiles import pipeline
 
-_BLOCK_ROWS = 64  # they stay in a core's cache while the words pass over them
+_BLOCK_ROWS = 64, 256  # least and most: they stay in the cache while the words pass over them
+_STAGES = 8  # words differ in their work, and with fewer stages the cores wait for each other
 _TILE_CELLS = 1 << 16, 1 << 18  # least and most: a tile must dwarf the cost of a call from Python
 _CELLS_PER_BYTE_OF_LINES = 4
 _ALWAYS_ROOM_FOR_LINES = 1 << 22  # bytes
 _FEWEST_SLOTS = 8  # with room for fewer, blocks would gain nothing
+_MIRRORED_ROWS = 128  # at a time; a multiple of `lanes.SQUARE`
+_BRIEF_SECONDS = 0.02
 _SECONDS_PER_CELL = 3e-9
 _SECONDS_PER_OFFSET = 0.3e-9
 
@@ -94,12 +97,15 @@ class RayPlan:
         room = max(_ALWAYS_ROOM_FOR_LINES, prod(self._shape) // _CELLS_PER_BYTE_OF_LINES)
         self.slots = min(self._words, room // self._slot_bytes)
         cells = int(np.clip(prod(self._shape) // 64, *_TILE_CELLS))
-        self.block_rows = max(_BLOCK_ROWS, 2 * cells // self._columns // 8 * 8)
+        self.block_rows = max(
+            int(np.clip(self._rows // 4, *_BLOCK_ROWS)), 2 * cells // self._columns
+        )
         if self.block_rows >= self._rows or self.slots < min(self._words, _FEWEST_SLOTS):
             self.slots, self.block_rows, self.stage_words = 1, self._rows, 1024
             return
         cells_per_word = 1 + self.block_rows * self._columns // self._words
-        self.stage_words = min(-(-cells // cells_per_word), -(-self.slots // 2))
+        most = min(-(-self.slots // 2), max(_STAGES, -(-self.slots // _STAGES)))
+        self.stage_words = min(-(-cells // cells_per_word), most)
 
     def fill(self, table: Array, threads: int) -> None:
         with progress("table", table.size, "cells", seconds=self.seconds / threads) as advance:
@@ -113,6 +119,7 @@ class RayPlan:
         job = jobs[0]
         extras = bool(job.near or job.misere or self._fitted.guards or job.plain != 1) or None
         wanted, filled = int(np.bitwise_count(job.empty).sum()), 0
+        brief = self.seconds < _BRIEF_SECONDS
 
         def fill(words: range, block: int, stage: int, thread: int) -> None:
             rows = range(self._rows)[block * self.block_rows :][: self.block_rows]
@@ -134,9 +141,18 @@ class RayPlan:
             words = range(first, min(first + at_once, self._words))
             stages = -(-len(words) // self.stage_words)
             abandon = partial(job.stop.fill, True)
-            pipeline(blocks, stages, partial(fill, words), len(jobs), report, abandon)
-            if filled == wanted and not self._half:  # the last word mirrors a half
+            pipeline(blocks, stages, partial(fill, words), len(jobs), report, abandon, brief=brief)
+            if filled == wanted:
                 break
+
+        if self._half:
+            tops, shares = range(0, self._rows, _MIRRORED_ROWS), 1 if brief else len(jobs)
+
+            def mirror(share: int, turn: int, _thread: int) -> None:
+                top = (turn * shares + share) * tops.step
+                kernel.fill(job, top, min(top + tops.step, self._rows), 0, 0, extras)
+
+            pipeline(shares, -(-len(tops) // shares), mirror, shares, report, brief=brief)
 
     def _shared_fields(self, table: Array) -> dict[str, Any]:
         """The fields of a `Job` that all threads share."""
@@ -158,7 +174,6 @@ class RayPlan:
             "stride": stride,
             "columns": self._columns,
             "chunks": self._chunks,
-            "words": self._words,
             "half": self._half,
             "empty": self._empty_cells(),
             "first": np.arange(count) // 64 * self._half,
