@@ -40,28 +40,35 @@ def peak_bytes() -> int:
 
 
 def run_baseline(program: Path, method: str, side: int, expected: Table) -> float:
-    """The best of three times of the C program, whose table must equal ours."""
-    runs = [subprocess.check_output([program, method, str(side)]).split() for _ in range(3)]
-    if int(runs[0][1]) != checksum(expected):
+    """The time of the C program, whose table must equal ours."""
+    time, total = subprocess.check_output([program, method, str(side)]).split()
+    if int(total) != checksum(expected):
         raise RuntimeError(f"the tables of size {side} differ")
-    return min(float(run[0]) for run in runs)
+    return float(time)
 
 
 def against_c(wythoff: VectorGame, program: Path) -> None:
-    for method, side, target, repeats in (("textbook", 1024, 400, 50), ("bitset", 8192, 14, 7)):
-        theirs = run_baseline(program, method, side, grundy_table(wythoff, side))
-        for threads in (None, 1):
-            ours = seconds(partial(grundy_table, wythoff, side, threads=threads), repeats)
-            figure = f"{theirs / ours:.1f}× ({ours:.4f} s, C {theirs:.2f} s)"
-            if threads is None:
-                label = f"Wythoff {side}², against {method} C"
-                show(label, figure, f"≥ {target}×", met=theirs >= target * ours)
-            else:
-                show("  on one thread", figure)
+    """Each side's best time. They take turns, since a shared machine's speed drifts."""
+    for method, side, target, repeats in (("textbook", 1024, 400, 100), ("bitset", 8192, 14, 3)):
+        table = partial(grundy_table, wythoff, side)
+        turns = [
+            (
+                run_baseline(program, method, side, table()),
+                seconds(table, repeats),
+                seconds(partial(table, threads=1), repeats),
+            )
+            for _ in range(5)
+        ]
+        theirs, ours, alone = map(min, zip(*turns, strict=True))
+        figure = f"{theirs / ours:.1f}× ({ours:.4f} s, C {theirs:.2f} s)"
+        label = f"Wythoff {side}², against {method} C"
+        show(label, figure, f"≥ {target}×", met=theirs >= target * ours)
+        show("  on one thread", f"{theirs / alone:.1f}× ({alone:.4f} s)")
     rules, shape = normal_form(wythoff), (512, 512)
     assert rules is not None
     general = partial(compiled_table, GeneralPlan(rules, shape), shape)
-    theirs, ours = run_baseline(program, "textbook", 512, general()), seconds(general, 5)
+    theirs = min(run_baseline(program, "textbook", 512, general()) for _ in range(5))
+    ours = seconds(general, 5)
     figure = f"{ours / theirs:.2f}× its time ({ours:.3f} s, C {theirs:.3f} s)"
     show("General kernel 512², against textbook C", figure, "≤ 3×", met=ours <= 3 * theirs)
 
