@@ -184,8 +184,8 @@ def test_in_misere_play_the_last_mover_loses(play):
     assert play("misere:nim 2", "1").endswith("You have no move. You win.\n")
 
 
-def test_misere_play_overrules_what_the_rules_say_of_the_ending(play):
-    assert "loses.\nMisère play reverses the usual ending." in play("misere:chomp 2x2")
+def test_misere_play_states_its_ending_after_the_rules(play):
+    assert "has no move.\nMisère play reverses the usual ending." in play("misere:chomp 2x2")
 
 
 def test_a_start_with_no_move(play):
