@@ -92,6 +92,13 @@ def test_kernels_agree_where_values_fill_words(spelling, shape, added, misere, t
     assert_kernels_agree(Misere(game) if misere else game, shape, tiling)
 
 
+@settings(max_examples=20)
+@given(spellings(symmetric=True), st.integers(257, 290), st.integers(1, 3))
+def test_blocks_are_mirrored_while_later_ones_are_filled(spelling, side, stage_words):
+    game = spelling.game().with_moves(Move(k, 0), Move(0, k))
+    assert_kernels_agree(game, (side, side), (16, 128, stage_words))
+
+
 @settings(max_examples=30)
 @given(spellings(3), st.permutations([6, 7, 200]), tilings)
 def test_kernels_agree_on_three_heap_strips(spelling, shape, tiling):

@@ -137,15 +137,17 @@ class RayPlan:
         kernel.fill(job, 0, 0, 0, 0, extras)  # compile here, where Ctrl-C is heard
         # With several blocks, a slot is free for another word only when all have had it.
         at_once = self.slots if blocks > 1 else self._words
+        # If one pass is enough, a last stage with no words mirrors each block as it is finished.
+        mirrors = self._half and at_once >= self._words and not self.block_rows % _MIRRORED_ROWS
         for first in range(0, self._words, at_once):
             words = range(first, min(first + at_once, self._words))
-            stages = -(-len(words) // self.stage_words)
+            stages = -(-len(words) // self.stage_words) + mirrors
             abandon = partial(job.stop.fill, True)
             pipeline(blocks, stages, partial(fill, words), len(jobs), report, abandon, brief=brief)
             if filled == wanted:
                 break
 
-        if self._half:
+        if self._half and not mirrors:
             tops, shares = range(0, self._rows, _MIRRORED_ROWS), 1 if brief else len(jobs)
 
             def mirror(share: int, turn: int, _thread: int) -> None:
