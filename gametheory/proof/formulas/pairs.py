@@ -82,7 +82,8 @@ def _fit(half: Automaton, rate: Real, gap: int, rest: int) -> tuple[Term, int] |
     """The smaller heap as a term in n, and the j for which the gap is gap·(n − j) + rest."""
     pace = value_at(floor(rate * 2**60), ()) / 2**60
     offsets = np.arange(-_STRAY, _STRAY)
-    for indices in (np.arange(_FIRST, 2 * _FIRST), np.arange(_FIRST, _LAST)):
+    for last in (2 * _FIRST, _LAST // 16, _LAST):  # most guesses fail early
+        indices = np.arange(_FIRST, last)
         xs = np.maximum((pace * indices).astype(np.int64)[:, None] + offsets, 0)
         ys = xs + (gap * indices + rest)[:, None]
         afford(work=xs.size // 2)
