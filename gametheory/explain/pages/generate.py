@@ -1,12 +1,13 @@
 """All the generated files of a site, as plain Markdown and assets. Nothing here knows MkDocs."""
 
-from collections.abc import Callable, Iterable, Sequence
-from contextlib import ExitStack
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import as_completed
+from contextlib import nullcontext
 from dataclasses import dataclass
 from functools import partial
 from importlib.metadata import distribution
-from operator import call
 from pathlib import Path
+from typing import TypeVar
 
 from gametheory.explain.pages import jobs
 from gametheory.explain.pages.cache import Page, PageCache
@@ -21,6 +22,7 @@ _GROUPS = ("Two heaps", "More heaps", "One heap at a time", "Boards and other ga
 _WORTH_WORKERS = 4  # pages
 _MAX_WORKERS = 8
 
+_Result = TypeVar("_Result")
 Navigation = list[str | dict[str, object]]
 
 
@@ -97,24 +99,31 @@ def _pages(tasks: Sequence[_Task], cache: PageCache, fresh: bool) -> list[Page]:
 
     pages = cached()
     stale = [task for task in tasks if task.name not in pages]
-    with ExitStack() as stack:
-        run: Callable[..., Iterable[object]] = map
-        if len(stale) >= (1 if fresh else _WORTH_WORKERS):
-            run = stack.enter_context(Workers(min(core_count(), _MAX_WORKERS))).map
+    apart = len(stale) >= (1 if fresh else _WORTH_WORKERS)
+    with Workers(min(core_count(), _MAX_WORKERS)) if apart else nullcontext() as workers:
         unsought = [task.entries[0].spec for task in stale if len(task.entries) == 1]
-        with progress("proofs", len(unsought), "games") as advance:
-            for _ in run(jobs.seek_proof, unsought):
-                advance(1)
+        list(_as_done("proofs", [partial(jobs.seek_proof, spec) for spec in unsought], workers))
         pages = cached() if unsought else pages
         stale = [task for task in reversed(tasks) if task.name not in pages]  # the slowest first
-        with progress("pages", len(stale), "pages", at_most=True) as advance:
-            for task, page in zip(stale, run(call, [task.make for task in stale]), strict=True):
-                assert isinstance(page, Page)
-                pages[task.name] = page
-                if task.cacheable:
-                    cache.store(task.name, page)
-                advance(1)
+        for index, page in _as_done("pages", [task.make for task in stale], workers):
+            pages[(task := stale[index]).name] = page
+            if task.cacheable:
+                cache.store(task.name, page)
     return [pages[task.name] for task in tasks]
+
+
+def _as_done(
+    label: str, work: Sequence[Callable[[], _Result]], workers: Workers | None
+) -> Iterator[tuple[int, _Result]]:
+    """Each job's index and result as it ends, so that a slow one does not set the estimate."""
+    done = ((index, job()) for index, job in enumerate(work))
+    if workers is not None:
+        indices = {workers.submit(job): index for index, job in enumerate(work)}
+        done = ((indices[future], future.result()) for future in as_completed(indices))
+    with progress(label, len(work), label, at_most=True) as advance:
+        for result in done:
+            yield result
+            advance(1)
 
 
 def _gallery(
