@@ -11,6 +11,7 @@ from gametheory.proof.theorem import Theorem
 from gametheory.proof.verdict import Verdict
 from gametheory.rules.claims import BeattyPairs
 from gametheory.rules.game import Game, normal_form, require_game
+from gametheory.rules.kind import kind_of
 from gametheory.rules.normal_form import Rules
 from gametheory.rules.terms import Condition, Term
 
@@ -19,9 +20,10 @@ def rules_of(game: Game) -> Rules:
     """The normal form, for a method that proves things of vector games."""
     rules = normal_form(require_game(game))
     if rules is None:
-        raise RuleError(
-            f"{game} has no list of moves to prove anything from; proofs need a VectorGame"
-        )
+        kind, remedy = kind_of(game), "proofs need a VectorGame"
+        if kind_of(kind.base).loose_heaps and not kind.loopy:
+            remedy += f", but `{'quotient' if kind.misere else 'period'}` serves heap games"
+        raise RuleError(f"{game} has no list of moves to prove anything from; {remedy}")
     return rules
 
 

@@ -155,8 +155,11 @@ def test_a_guess_outside_two_heaps_in_normal_play_is_unknown(game):
 def test_bad_requests_are_refused():
     with pytest.raises(RuleError, match="needs two heaps"):
         prove(claiming(Move(k, 0, 0)))
-    with pytest.raises(RuleError, match="need a VectorGame"):
+    with pytest.raises(RuleError, match=r"need a VectorGame$"):
         prove(load_game("euclid"))
+    for name, command in (("kayles", "period"), ("misere:kayles", "quotient")):
+        with pytest.raises(RuleError, match=f"but `{command}` serves heap games"):
+            prove(load_game(name))
     with pytest.raises(RuleError, match="write BeattyPairs"):
         prove(type("Bare", (type(claiming(*QUEEN)),), {"p_positions": GoldenRatio})())
     for limit in (0, -1, float("nan"), "60"):
