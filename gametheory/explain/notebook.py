@@ -33,7 +33,7 @@ def game_html(game: Game) -> str:
     """The title and the rules, with the first values of a game on one or two heaps."""
     rules = f'<p style="white-space:pre-wrap">{escape(rules_text(game))}</p>'
     html = f"<div {_NO_MATH}><strong>{escape(str(game))}</strong>{rules}"
-    if side := _SAMPLE_SIDES.get(game.heaps or int(kind_of(kind_of(game).base).loose_heaps)):
+    if side := _SAMPLE_SIDES.get(game.heaps or int(kind_of(game).loose_heaps)):
         with suppress(GameError), limits(positions=_SAMPLE_POSITIONS):
             html += table_html(grundy_table(game, side), str(game))
     return f"{html}</div>"

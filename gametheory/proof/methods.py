@@ -21,7 +21,7 @@ def rules_of(game: Game) -> Rules:
     rules = normal_form(require_game(game))
     if rules is None:
         kind, remedy = kind_of(game), "proofs need a VectorGame"
-        if kind_of(kind.base).loose_heaps and not kind.loopy:
+        if kind.loose_heaps and not kind.loopy:
             remedy += f", but `{'quotient' if kind.misere else 'period'}` serves heap games"
         raise RuleError(f"{game} has no list of moves to prove anything from; {remedy}")
     return rules

@@ -84,7 +84,6 @@ def test_kernels_cannot_run_with_the_compiler_switched_off(monkeypatch):
 def load(tmp_path, monkeypatch):
     """Loads a small kernel as a new process would, and tells whether it came from the cache."""
     monkeypatch.setattr("numba.core.config.CACHE_DIR", str(tmp_path))
-    monkeypatch.delenv("NUMBA_CACHE_DIR", raising=False)
     path = tmp_path / "kernel.py"
     path.write_text(
         "from gametheory.support.compiled import compiled\n"

@@ -106,7 +106,8 @@ def _pages(tasks: Sequence[_Task], cache: PageCache, fresh: bool) -> list[Page]:
         pages = cached() if unsought else pages
         stale = [task for task in reversed(tasks) if task.name not in pages]  # the slowest first
         for index, page in _as_done("pages", [task.make for task in stale], workers):
-            pages[(task := stale[index]).name] = page
+            task = stale[index]
+            pages[task.name] = page
             if task.cacheable:
                 cache.store(task.name, page)
     return [pages[task.name] for task in tasks]
@@ -116,8 +117,9 @@ def _as_done(
     label: str, work: Sequence[Callable[[], _Result]], workers: Workers | None
 ) -> Iterator[tuple[int, _Result]]:
     """Each job's index and result as it ends, so that a slow one does not set the estimate."""
-    done = ((index, job()) for index, job in enumerate(work))
-    if workers is not None:
+    if workers is None:
+        done = ((index, job()) for index, job in enumerate(work))
+    else:
         indices = {workers.submit(job): index for index, job in enumerate(work)}
         done = ((indices[future], future.result()) for future in as_completed(indices))
     with progress(label, len(work), label, at_most=True) as advance:

@@ -138,6 +138,7 @@ class RayPlan:
         # With several blocks, a slot is free for another word only when all have had it.
         at_once = self.slots if blocks > 1 else self._words
         # If one pass is enough, a last stage with no words mirrors each block as it is finished.
+        # Blocks must then start where the kernel's squares do.
         mirrors = self._half and at_once >= self._words and not self.block_rows % _MIRRORED_ROWS
         for first in range(0, self._words, at_once):
             words = range(first, min(first + at_once, self._words))
